@@ -1,0 +1,1 @@
+"""Roles, the queue, consensus and volunteers' reliability."""

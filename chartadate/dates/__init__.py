@@ -1,0 +1,1 @@
+"""Date ranges, their spellings, and distributions over years."""

@@ -1,0 +1,61 @@
+"""Probability distributions over whole years."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from chartadate.dates.ranges import YearRange
+
+
+def quantile_indices(mass: NDArray[Any], levels: tuple[float, ...]) -> NDArray[np.intp]:
+    """Where the running sum of `mass` (..., years) reaches each level: (..., levels)."""
+    running = np.cumsum(mass, axis=-1, dtype=np.float64)
+    total = running[..., -1:]
+    return np.stack([(running < level * total).sum(axis=-1) for level in levels], axis=-1)
+
+
+@dataclass(frozen=True, eq=False)
+class YearDistribution:
+    """`mass[i]` is the probability of the year `first_year + i`. It sums to one."""
+
+    first_year: int
+    mass: NDArray[np.float64]
+
+    @classmethod
+    def from_weights(cls, first_year: int, weights: NDArray[Any]) -> "YearDistribution":
+        mass = np.asarray(weights, dtype=np.float64)
+        return cls(first_year, mass / mass.sum())
+
+    @classmethod
+    def from_log(cls, first_year: int, log_weights: NDArray[Any]) -> "YearDistribution":
+        return cls.from_weights(first_year, np.exp(log_weights - np.max(log_weights)))
+
+    @property
+    def years(self) -> NDArray[np.int64]:
+        return np.arange(self.first_year, self.first_year + len(self.mass), dtype=np.int64)
+
+    @property
+    def mean(self) -> float:
+        return float(self.years @ self.mass)
+
+    @property
+    def median(self) -> int:
+        return self.quantiles(0.5)[0]
+
+    def quantiles(self, *levels: float) -> list[int]:
+        return [self.first_year + int(index) for index in quantile_indices(self.mass, levels)]
+
+    def interval(self, share: float) -> YearRange:
+        """The central range that holds `share` of the probability."""
+        return YearRange(*self.quantiles((1 - share) / 2, (1 + share) / 2))
+
+    def inside(self, years: YearRange) -> NDArray[np.bool_]:
+        """Which of this distribution's years the range allows."""
+        low = -np.inf if years.low is None else years.low
+        high = np.inf if years.high is None else years.high
+        return (self.years >= low) & (self.years <= high)
+
+    def probability(self, years: YearRange) -> float:
+        return float(self.mass[self.inside(years)].sum())

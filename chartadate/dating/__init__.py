@@ -1,0 +1,1 @@
+"""Gaussian-process experts, their fusion, evaluation and explanation."""

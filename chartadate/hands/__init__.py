@@ -1,0 +1,1 @@
+"""Distances between scribal hands, their clusters, and letter-forms."""

@@ -1,0 +1,1 @@
+"""The collection folder: its SQL, images and models."""
