@@ -1,0 +1,3 @@
+from chartadate.cli import main
+
+main(prog_name="chartadate")
