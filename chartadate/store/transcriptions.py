@@ -1,0 +1,168 @@
+"""The versions of charters' texts, and what follows from them."""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from sqlite_utils import Database
+
+from chartadate.crowd.versions import Kind, Round, Version, credited, crowd_text, rounds
+from chartadate.store.charters import among
+
+
+@dataclass(frozen=True)
+class ProgressCounts:
+    charters: int
+    photographed: int
+    with_text: int
+    untranscribed: int  # photographed, and still without a text
+    transcribed: int  # by volunteers
+    approved: int
+    unreviewed: int
+    guesses: int
+    volunteers: int  # who have transcribed or guessed
+
+
+def add_version(
+    db: Database,
+    charter_id: int,
+    account_id: int | None,
+    kind: Kind,
+    text: str = "",
+    note: str = "",
+    subject_id: int | None = None,
+) -> int:
+    """Add a version, and bring the charter's text and standing into line with it."""
+    (version_id,) = db.execute(
+        "INSERT INTO versions VALUES (NULL, ?, ?, ?, ?, ?, ?, ?) RETURNING id",
+        [charter_id, account_id, kind.value, subject_id, time.time(), note, text],
+    ).fetchone()
+    settle(db, charter_id)
+    return int(version_id)
+
+
+def settle(db: Database, charter_id: int) -> None:
+    history = rounds(versions_of(db, charter_id))
+    current = history[-1]
+    db.execute(
+        "UPDATE texts SET crowd_text = ? WHERE charter_id = ?", [crowd_text(history), charter_id]
+    )
+    db.execute(
+        "REPLACE INTO standings VALUES (?, ?, ?, ?, ?, ?, ?)",
+        [
+            charter_id,
+            len(current.submissions),
+            current.collecting,
+            len(current.unreviewed),
+            current.approval is not None,
+            current.sent_back.created_at if current.sent_back else None,
+            time.time(),
+        ],
+    )
+
+
+def versions_by_charter(db: Database, ids: Iterable[int] | None) -> dict[int, list[Version]]:
+    """Each charter's versions, oldest first."""
+    condition, parameters = among("charter_id", ids)
+    found = defaultdict(list)
+    for key, charter_id, account_id, author, blocked, kind, *rest in db.execute(
+        f"""SELECT v.id, charter_id, account_id, iif(deleted = 0, name, ''), blocked, kind,
+            subject_id, v.created_at, note, text
+        FROM versions v LEFT JOIN accounts ON accounts.id = account_id
+        WHERE {condition} ORDER BY v.id""",
+        parameters,
+    ):
+        version = Version(key, charter_id, account_id, author, bool(blocked), Kind(kind), *rest)
+        found[charter_id].append(version)
+    return dict(found)
+
+
+def versions_of(db: Database, charter_id: int) -> list[Version]:
+    return versions_by_charter(db, [charter_id]).get(charter_id, [])
+
+
+def current_round(db: Database, charter_id: int) -> Round:
+    return rounds(versions_of(db, charter_id))[-1]
+
+
+def charter_of_version(db: Database, version_id: int) -> int:
+    sql = "SELECT charter_id FROM versions WHERE id = ?"
+    return int(db.execute(sql, [version_id]).fetchone()[0])
+
+
+def charters_worked_on(db: Database, account_id: int) -> list[int]:
+    sql = "SELECT DISTINCT charter_id FROM versions WHERE account_id = ?"
+    return [charter_id for (charter_id,) in db.execute(sql, [account_id])]
+
+
+def catalogue_text(db: Database, charter_id: int) -> str:
+    sql = "SELECT catalogue_text FROM texts WHERE charter_id = ?"
+    return str(db.execute(sql, [charter_id]).fetchone()[0])
+
+
+def recently_changed(db: Database, count: int) -> list[str]:
+    """The references of the charters whose versions changed last."""
+    rows = db.execute(
+        """SELECT reference FROM standings CROSS JOIN active_charters ON id = charter_id
+        ORDER BY changed_at DESC LIMIT ?""",
+        [count],
+    )
+    return [reference for (reference,) in rows]
+
+
+def contributors(db: Database) -> dict[int, list[str]]:
+    """The people to credit for each charter's text."""
+    names = {
+        charter_id: credited(rounds(versions))
+        for charter_id, versions in versions_by_charter(db, None).items()
+    }
+    return {charter_id: people for charter_id, people in names.items() if people}
+
+
+def progress_counts(db: Database) -> ProgressCounts:
+    charters = db.execute(
+        """SELECT count(*), total(page_count > 0), total(text_length > 0),
+            total(page_count > 0 AND text_length = 0) FROM active_charters"""
+    ).fetchone()
+    standings = db.execute(
+        """SELECT total(submissions > 0), total(approved), total(unreviewed > 0)
+        FROM standings CROSS JOIN active_charters ON id = charter_id"""
+    ).fetchone()
+    people = db.execute(
+        """SELECT total(guess), count(DISTINCT account_id) FROM (
+            SELECT account_id, charter_id, 1 AS guess FROM guesses UNION ALL
+            SELECT account_id, charter_id, 0 FROM versions
+            WHERE kind IN ('submitted', 'second reading')
+        ) CROSS JOIN active_charters c ON c.id = charter_id
+        CROSS JOIN accounts a ON a.id = account_id WHERE NOT blocked"""
+    ).fetchone()
+    return ProgressCounts(*map(int, (*charters, *standings, *people)))
+
+
+def leaderboard(db: Database, count: int) -> list[tuple[str, int, int, int]]:
+    """The busiest of those who asked to be listed: charters transcribed, reviewed, guessed at."""
+    return db.execute(
+        """SELECT name,
+            (SELECT count(DISTINCT charter_id) FROM versions
+                CROSS JOIN active_charters c ON c.id = charter_id
+                WHERE account_id = a.id AND kind IN ('submitted', 'second reading')) AS texts,
+            (SELECT count(DISTINCT charter_id) FROM versions
+                CROSS JOIN active_charters c ON c.id = charter_id
+                WHERE account_id = a.id AND kind IN ('approved', 'corrected', 'returned')) AS seen,
+            (SELECT count(DISTINCT charter_id) FROM guesses
+                CROSS JOIN active_charters c ON c.id = charter_id
+                WHERE account_id = a.id) AS guessed
+        FROM accounts a WHERE on_leaderboard AND NOT blocked AND NOT deleted
+        ORDER BY texts DESC, seen DESC, guessed DESC, name LIMIT ?""",
+        [count],
+    ).fetchall()
+
+
+def on_leaderboard(db: Database, account_id: int) -> bool:
+    sql = "SELECT on_leaderboard FROM accounts WHERE id = ?"
+    return bool(db.execute(sql, [account_id]).fetchone()[0])
+
+
+def set_on_leaderboard(db: Database, account_id: int, listed: bool) -> None:
+    db.execute("UPDATE accounts SET on_leaderboard = ? WHERE id = ?", [listed, account_id])
