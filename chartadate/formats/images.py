@@ -1,20 +1,104 @@
 """Image files as upright pictures."""
 
 import io
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageOps
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
+
+from chartadate.formats import limits
+from chartadate.formats.records import FormatError
+
+# Pillow knows many more, some through outside programs; archives use these.
+KINDS = ("JPEG", "PNG", "TIFF", "JPEG2000", "WEBP", "BMP", "GIF")
+JPEG2000_REDUCTIONS = 3  # nearly every file has this many resolution levels
+
+Image.MAX_IMAGE_PIXELS = limits.PIXELS
+warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
+
+
+class ImageError(FormatError):
+    """The message says what is wrong; `fault` is the part that follows the image's name."""
+
+    def __init__(self, fault: str) -> None:
+        super().__init__(f"The image {fault}.")
+        self.fault = fault
+
+
+TOO_LARGE = f"has more than {limits.PIXELS // 1_000_000} megapixels"
+
+
+@contextmanager
+def decoding(source: Path | bytes) -> Iterator[Image.Image]:
+    """Open an image. Whatever goes wrong with it in the block becomes an ImageError."""
+    with io.BytesIO(source) if isinstance(source, bytes) else source.open("rb") as file:
+        try:
+            image = Image.open(file, formats=KINDS)
+            check_pixels(image)
+            yield image
+        except (ImageError, MemoryError):
+            raise
+        except UnidentifiedImageError as error:
+            raise ImageError("is corrupt, or is not JPEG, PNG, TIFF, JPEG 2000 or WebP") from error
+        except Image.DecompressionBombError as error:
+            raise ImageError(TOO_LARGE) from error
+        except Exception as error:  # each of Pillow's decoders fails in its own way
+            raise ImageError("is corrupt or cut short") from error
+
+
+def check_pixels(image: Image.Image) -> None:
+    if image.width * image.height > limits.PIXELS:
+        raise ImageError(TOO_LARGE)
 
 
 def open_image(source: Path | bytes, longest: int | None = None) -> Image.Image:
     """The picture upright, in 8-bit RGB or grey, shrunk to at most `longest` pixels a side."""
-    with Image.open(io.BytesIO(source) if isinstance(source, bytes) else source) as image:
-        if longest:
-            image.thumbnail((longest, longest))
-        return ImageOps.exif_transpose(image).convert("RGB")
+    with decoding(source) as image:
+        return upright(image, longest)
 
 
 def read_grey(source: Path | bytes, longest: int | None = None) -> NDArray[np.uint8]:
-    return np.asarray(open_image(source, longest).convert("L"))
+    with decoding(source) as image:
+        return np.asarray(upright(image, longest, grey=True))
+
+
+def upright_size(image: Image.Image) -> tuple[int, int]:
+    """The size as it is shown. Pillow has turned a TIFF's already."""
+    sideways = image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
+    return (image.height, image.width) if sideways and image.format != "TIFF" else image.size
+
+
+def upright(image: Image.Image, longest: int | None = None, *, grey: bool = False) -> Image.Image:
+    """Decode an open image, and no more finely than `longest` needs."""
+    shrink = max(1.0, max(image.size) / longest) if longest else 1.0
+    image.draft(
+        "L" if grey else None, (int(image.width / shrink) or 1, int(image.height / shrink) or 1)
+    )
+    if image.format == "JPEG2000":
+        image.reduce = min(int(np.log2(shrink)), JPEG2000_REDUCTIONS)  # type: ignore[method-assign,assignment]
+    image.load()
+    ImageOps.exif_transpose(image, in_place=True)
+    picture = _eight_bit(image)
+    picture = picture.convert("L" if grey or picture.mode == "L" else "RGB")
+    if longest:
+        picture.thumbnail((longest, longest))
+    return picture
+
+
+def _eight_bit(image: Image.Image) -> Image.Image:
+    if image.mode.startswith(("I", "F")):
+        # Scanners put 8 to 16 bits in these, so the brightest pixel tells the scale.
+        values = np.nan_to_num(np.asarray(image, dtype=np.float32), copy=False, posinf=0).clip(0)
+        white = next((top for top in (1, 255, 4095, 65535) if values.max() <= top), values.max())
+        values *= 255 / white
+        return Image.fromarray(values.round().astype(np.uint8))
+    if image.has_transparency_data:
+        paper = Image.new("RGB", image.size, "white")
+        ink = image.convert("RGBA")
+        paper.paste(ink, mask=ink)
+        return paper
+    return image.convert("L") if image.mode == "1" else image

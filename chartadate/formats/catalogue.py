@@ -1,0 +1,127 @@
+"""A catalogue's rows as charters."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+from chartadate.dates.ranges import YearRange
+from chartadate.dates.spellings import DateError, column_parser, parse_date
+from chartadate.formats.columns import list_columns, match_columns
+from chartadate.formats.folders import Finder, is_address
+from chartadate.formats.records import (
+    CharterRecord,
+    FormatError,
+    ImageFile,
+    Problem,
+    Reading,
+    WebImage,
+)
+from chartadate.formats.sheets import BadRow, Sheet
+from chartadate.formats.text import UNREADABLE
+
+PLAIN_FIELDS = ("text", "language", "place", "hand", "group", "tradition")
+# Our exports' own columns. The first holds the pages' names; the collection supplies the other.
+IMAGE_NAMES = "image_names"
+TEXT_SOURCE = "text_source"
+DATE_SOURCE = "date_source"
+RESULT_COLUMNS = ({"estimate", "low90"}, {"rank", "neighbour"}, {"cluster", "probability"})
+
+
+class Catalogue:
+    """One table of charters. Its images lie relative to `folder`."""
+
+    def __init__(
+        self, sheet: Sheet, label: str, folder: Path, finder: Finder, chosen: Mapping[str, str]
+    ) -> None:
+        self.sheet, self.label, self.folder, self.finder = sheet, label, folder, finder
+        self.columns = sheet.columns
+        self.fields = match_columns(self.columns, chosen)
+        stated = {"date" if "year" in field else field for field in self.fields}
+        self.stated = frozenset(stated)
+
+    def readings(self) -> Iterator[Reading]:
+        if (
+            any(names <= set(self.columns) for names in RESULT_COLUMNS)
+            and "text" not in self.fields
+        ):
+            cause = "This table holds results, which are computed afresh, so nothing was taken."
+            yield Problem(self.label, None, "", cause, left_out=False)
+            return
+        if "id" not in self.fields:
+            raise FormatError(
+                f"No column is named 'id'. {list_columns(self.columns)} Say which one holds "
+                "the ids: under Columns on the Import page, or with --column id=NAME."
+            )
+        for name in self.sheet.other_sheets:
+            cause = f"Only one worksheet is read. To import '{name}' too, save it as its own file."
+            yield Problem(self.label, None, "", cause, left_out=False)
+        for number, cells in self.sheet.rows():
+            if isinstance(cells, BadRow):
+                reference = cells.first_cell if self.fields["id"] == self.columns[0] else ""
+                yield Problem(self.label, number, reference[:100], cells.cause)
+            else:
+                yield self._record(number, dict(zip(self.columns, cells, strict=True)))
+
+    def _record(self, number: int, row: dict[str, str]) -> CharterRecord:
+        garbled = any(UNREADABLE in cell for cell in row.values())
+        cells = {field: row[column] for field, column in self.fields.items()}
+        for column in self.fields.values():
+            row.pop(column, None)
+        date, years = self._date(cells)
+        images, web_images = self._images(cells.get("image", ""), row.pop(IMAGE_NAMES, ""))
+        return CharterRecord(
+            cells["id"],
+            date=date,
+            years=years,
+            images=images,
+            web_images=web_images,
+            metadata=row,
+            stated=self.stated,
+            note="Some letters are unreadable. Save the file as UTF-8." if garbled else "",
+            file=self.label,
+            row=number,
+            **{field: cells.get(field, "") for field in PLAIN_FIELDS},  # type: ignore[arg-type]
+        )
+
+    def _date(self, cells: dict[str, str]) -> tuple[str, YearRange | None]:
+        """The wording and its years. An unreadable wording has none, and is reported later."""
+        low, high = cells.get("year_min", ""), cells.get("year_max", "")
+        wording = cells.get("date")
+        try:
+            if wording is None:
+                years = _between(low, high)
+                return str(years or ""), years
+            try:
+                return wording, parse_date(wording)
+            except DateError:
+                return wording, _between(low, high) or self._parse_in_column(wording)
+        except DateError:
+            return wording or f"{low or '?'} to {high or '?'}", None
+
+    @cached_property
+    def _parse_in_column(self) -> Callable[[str], YearRange | None]:
+        position = self.columns.index(self.fields["date"])
+        return column_parser(
+            cells[position] for _, cells in self.sheet.rows() if not isinstance(cells, BadRow)
+        )
+
+    def _images(self, cell: str, names: str) -> tuple[tuple[ImageFile, ...], tuple[WebImage, ...]]:
+        entries = [entry.strip() for entry in cell.split("|") if entry.strip()]
+        files = [self.finder.image(self.folder, e) for e in entries if not is_address(e)]
+        if names and len(given := names.split("|")) == len(files):
+            files = [replace(file, title=name) for file, name in zip(files, given, strict=True)]
+        return tuple(files), tuple(web_image(entry) for entry in entries if is_address(entry))
+
+
+def web_image(address: str) -> WebImage:
+    last = address.split("?")[0].rstrip("/").rsplit("/", 1)[-1].lower()
+    return WebImage(address, manifest="manifest" in last or last.endswith(".json"))
+
+
+def _between(low: str, high: str) -> YearRange | None:
+    first, last = parse_date(low), parse_date(high)
+    try:
+        return YearRange.of(first.low if first else None, last.high if last else None)
+    except ValueError as error:
+        raise DateError(str(error)) from error

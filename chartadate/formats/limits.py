@@ -1,0 +1,27 @@
+"""The largest input that is read. docs/formats.md states these figures."""
+
+MEGABYTE = 1_000_000
+
+PIXELS = 300_000_000
+IMAGE_BYTES = 2_000 * MEGABYTE
+PAGES_OF_A_CHARTER = 5_000
+TEXT_CHARACTERS = 1_000_000
+ID_CHARACTERS = 500
+COLUMNS = 500
+CATALOGUE_BYTES = 4_000 * MEGABYTE
+# XLSX, XML and JSON are held in memory, in part or whole, while they are read.
+WORKBOOK_UNPACKED_BYTES = 1_000 * MEGABYTE
+DOCUMENT_BYTES = 500 * MEGABYTE
+MANIFEST_BYTES = 50 * MEGABYTE
+ZIP_FILES = 500_000
+ZIP_UNPACKED_BYTES = 200_000 * MEGABYTE
+ZIP_EXPANSION = 200
+# A ZIP may unpack to this much whatever its own size.
+ZIP_ALLOWANCE_BYTES = 200 * MEGABYTE
+IIIF_DEPTH = 10
+IIIF_MANIFESTS = 200_000
+REDIRECTS = 10
+
+
+def megabytes(size: int) -> str:
+    return f"{size / MEGABYTE:,.0f} MB"

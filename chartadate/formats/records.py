@@ -1,0 +1,86 @@
+"""What every reader gives: charters, and problems with the rows that it could not read."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from chartadate.dates.ranges import YearRange
+from chartadate.errors import ChartadateError
+
+TRADITIONS = ("original", "copy", "forgery")
+
+
+class FormatError(ChartadateError):
+    """A file, or a part of one, cannot be read. The message gives the cause."""
+
+
+@dataclass(frozen=True, slots=True)
+class ImageFile:
+    """An image under the name that its catalogue gives it. `path` is None if it is missing."""
+
+    name: str
+    path: Path | None
+    fault: str = "was not found"
+    title: str = ""  # the page's name, where that is not the file's
+
+
+@dataclass(frozen=True, slots=True)
+class WebImage:
+    """A page to download, or with `manifest` all the pages of a IIIF manifest."""
+
+    address: str
+    name: str = ""
+    manifest: bool = False
+    optional: bool = False  # the server answers with an error where there is no photograph
+
+
+@dataclass(frozen=True, slots=True)
+class CharterRecord:
+    """A charter as one source describes it.
+
+    An empty field leaves the collection's value alone, unless it is named in `stated`.
+    """
+
+    reference: str
+    date: str = ""
+    text: str = ""
+    images: tuple[Path | bytes | ImageFile, ...] = ()
+    language: str = ""
+    place: str = ""
+    hand: str = ""
+    group: str = ""
+    tradition: str = ""
+    metadata: Mapping[str, str] = field(default_factory=dict)  # an empty value removes its field
+    stated: frozenset[str] = frozenset()  # the fields that the source has a column for
+    years: YearRange | None = None  # the date, where the reader has settled it already
+    web_images: tuple[WebImage, ...] = ()  # downloaded once the texts are in
+    note: str = ""  # what the archivist should know of how it was read
+    file: str = ""
+    row: int | None = None
+    folder: str = ""  # given where the id is only a file's number, which other folders reuse
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """Something to tell the archivist: why a row was left out, or a note on one that was kept."""
+
+    file: str
+    row: int | None
+    charter: str
+    cause: str
+    left_out: bool = True
+
+    @classmethod
+    def of(cls, record: CharterRecord, cause: str, *, left_out: bool = True) -> "Problem":
+        return cls(record.file, record.row, record.reference[:100], cause, left_out)
+
+    def __str__(self) -> str:
+        places = [
+            self.file,
+            f"row {self.row}" if self.row else "",
+            f"charter {self.charter}" if self.charter else "",
+        ]
+        return f"{', '.join(filter(None, places))}: {self.cause}".removeprefix(": ")
+
+
+Reading = CharterRecord | Problem

@@ -1,0 +1,243 @@
+"""Spreadsheets as people save them: find the header, then give the rows under it as text."""
+
+import csv
+import datetime
+import io
+import json
+import re
+import unicodedata
+import warnings
+import zipfile
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from chartadate.formats import limits
+from chartadate.formats.records import FormatError
+from chartadate.formats.tables import CONTINUED, unescape_formula
+from chartadate.formats.text import check_size, open_text
+
+DELIMITERS = ",;\t|"
+WORKBOOK_ENDINGS = (".xlsx", ".xlsm")
+HEADER_WITHIN_ROWS = 30
+
+csv.field_size_limit(4 * limits.TEXT_CHARACTERS)
+
+
+@dataclass(frozen=True, slots=True)
+class BadRow:
+    first_cell: str
+    cause: str
+
+
+Rows = Generator[list[str] | BadRow, None, None]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A table within a file. `rows` reads the file afresh each time, a row at a time."""
+
+    header: list[str]
+    header_row: int
+    read: Callable[[], Rows]
+    other_sheets: tuple[str, ...] = ()  # that look like tables of the same kind
+
+    @property
+    def columns(self) -> list[str]:
+        return [name for name in self.header if not self._continues(name)]
+
+    def _continues(self, name: str) -> str | None:
+        match = CONTINUED.fullmatch(name)
+        return match[1] if match and match[1] in self.header else None
+
+    def rows(self) -> Iterator[tuple[int, list[str] | BadRow]]:
+        """Each row that holds anything, with the number that a spreadsheet shows for it."""
+        width = len(self.header)
+        parts = [
+            (position, self.header.index(whole))
+            for position, name in enumerate(self.header)
+            if (whole := self._continues(name))
+        ]
+        with closing(self.read()) as rows:
+            for number, cells in islice(enumerate(rows, 1), self.header_row, None):
+                if isinstance(cells, BadRow):
+                    yield number, cells
+                    continue
+                if any(cell.strip() for cell in cells[width:]):
+                    yield number, BadRow(cells[0], _too_wide(width))
+                    continue
+                cells = cells[:width] + [""] * (width - len(cells))
+                for position, whole_position in parts:
+                    cells[whole_position] += cells[position]
+                for position, _ in reversed(parts):
+                    del cells[position]
+                cells = [cell.strip() for cell in cells]
+                if any(cells) and cells != self.header:
+                    yield number, cells
+
+
+def _too_wide(width: int) -> str:
+    return (
+        f"The row has more cells than the header's {width}. "
+        "A cell that holds the separator needs quotation marks around it."
+    )
+
+
+def column_key(name: str) -> str:
+    """A column's name without case, accents, spaces or punctuation."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKD", name).casefold())
+
+
+def open_sheet(path: Path, is_known: Callable[[str], bool]) -> Sheet:
+    """The table whose header has most known names, whatever the separator or worksheet."""
+    check_size(path, limits.CATALOGUE_BYTES)
+    readers: dict[str, Callable[[], Rows]]
+    in_workbook = path.suffix.lower() in WORKBOOK_ENDINGS
+    if in_workbook:
+        workbook = _open_workbook(path)
+        readers = {name: partial(_worksheet_rows, workbook, name) for name in _visible(workbook)}
+    elif path.suffix.lower() == ".json":
+        readers = {"": partial(_json_rows, path)}
+    else:
+        readers = {mark: partial(_delimited_rows, path, mark) for mark in DELIMITERS}
+    headers = {name: found for name, read in readers.items() if (found := _header(read, is_known))}
+    if not headers:
+        raise FormatError("The file is empty, or holds no table.")
+    best = max(headers, key=lambda name: headers[name][0])
+    _, number, cells = headers[best]
+    if len(cells) > limits.COLUMNS:
+        raise FormatError(f"The table has {len(cells):,} columns; the limit is {limits.COLUMNS}.")
+    others = [name for name in headers if in_workbook and name != best and headers[name][0][0]]
+    return Sheet(_named(cells), number, readers[best], tuple(others))
+
+
+def _header(
+    read: Callable[[], Rows], is_known: Callable[[str], bool]
+) -> tuple[tuple[int, int], int, list[str]] | None:
+    """The likeliest header among the first rows: its score, its number and its cells."""
+    with closing(read()) as rows:
+        filled = (
+            (number, cells)
+            for number, cells in enumerate(rows, 1)
+            if isinstance(cells, BadRow) or any(cell.strip() for cell in cells)
+        )
+        first = [row for row in islice(filled, HEADER_WITHIN_ROWS) if isinstance(row[1], list)]
+    best = None
+    for number, cells in first:
+        assert isinstance(cells, list)
+        names = {cell.strip() for cell in cells} - {""}
+        known = sum(is_known(name) for name in names if len(name) < 100)
+        score = (known, len(names))
+        # A fuller row wins over a title, but not over a header that lacks a name or two.
+        if (
+            best is None
+            or known > best[0][0]
+            or (known == best[0][0] and best[0][1] < 2 < score[1])
+        ):
+            best = (score, number, cells)
+    return best
+
+
+def _named(cells: list[str]) -> list[str]:
+    """Give each column a name of its own."""
+    names: list[str] = []
+    for position, cell in enumerate(cells, 1):
+        name = " ".join(cell.split()) or f"Column {position}"
+        names.append(f"{name} ({position})" if name in names else name)
+    return names
+
+
+def _delimited_rows(path: Path, delimiter: str) -> Rows:
+    with open_text(path) as file:
+        lines = iter(partial(file.readline, 8 * limits.TEXT_CHARACTERS), "")
+        reader = csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=True)
+        while True:
+            first_line = reader.line_num + 1
+            try:
+                yield [unescape_formula(cell) for cell in next(reader)]
+            except StopIteration:
+                return
+            except csv.Error as error:
+                cause = (
+                    f"A cell is longer than {limits.TEXT_CHARACTERS:,} characters"
+                    if "field limit" in str(error)
+                    else "A quotation mark is unclosed, or is not doubled inside a quoted cell"
+                )
+                yield BadRow("", f"{cause} (lines {first_line} to {reader.line_num} of the file).")
+
+
+def _open_workbook(path: Path) -> Any:
+    import openpyxl
+
+    try:
+        with zipfile.ZipFile(path) as archive:
+            unpacked = sum(member.file_size for member in archive.infolist())
+        if unpacked > limits.WORKBOOK_UNPACKED_BYTES:
+            limit = limits.megabytes(limits.WORKBOOK_UNPACKED_BYTES)
+            raise FormatError(f"The workbook unpacks to more than {limit}. Save it as CSV.")
+        with warnings.catch_warnings(action="ignore"):
+            content = io.BytesIO(path.read_bytes())
+            return openpyxl.load_workbook(content, read_only=True, data_only=True, keep_links=False)
+    except FormatError:
+        raise
+    except Exception as error:  # openpyxl lets its parsers' own errors through
+        raise FormatError("The workbook is damaged, locked or not an XLSX file.") from error
+
+
+def _visible(workbook: Any) -> list[str]:
+    return [sheet.title for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
+
+
+def _worksheet_rows(workbook: Any, name: str) -> Rows:
+    from openpyxl.utils.escape import unescape
+
+    sheet = workbook[name]
+    sheet.reset_dimensions()  # many programs state them wrongly
+    try:
+        for row in sheet.iter_rows(values_only=True):
+            cells = [unescape(_cell_text(value)) for value in row]
+            while cells and not cells[-1]:
+                cells.pop()
+            yield cells
+    except Exception as error:
+        raise FormatError(f"The worksheet '{name}' is damaged.") from error
+
+
+def read_json(path: Path) -> Any:
+    check_size(path, limits.DOCUMENT_BYTES)
+    return parse_json(path.read_bytes())
+
+
+def parse_json(content: bytes) -> Any:
+    try:
+        return json.loads(content)
+    except RecursionError as error:
+        raise FormatError("The JSON is nested too deeply.") from error
+    except ValueError as error:
+        raise FormatError(f"This is not valid JSON: {error}.") from error
+
+
+def _json_rows(path: Path) -> Rows:
+    entries = read_json(path)
+    if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
+        raise FormatError("This JSON is neither a IIIF manifest nor a list of charters.")
+    columns = list({name: None for entry in entries for name in entry})
+    yield columns
+    for entry in entries:
+        yield [_cell_text(entry.get(name)) for name in columns]
+
+
+def _cell_text(value: Any) -> str:
+    if isinstance(value, str):
+        return value.replace("\r\n", "\n").encode(errors="replace").decode()
+    if isinstance(value, datetime.datetime):
+        return value.date().isoformat()
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    if isinstance(value, list | dict):
+        return json.dumps(value, ensure_ascii=False).encode(errors="replace").decode()
+    return "" if value is None else str(value)

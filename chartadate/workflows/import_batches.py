@@ -1,0 +1,127 @@
+"""Saving charters a small batch at a time, so that volunteers' autosaves never wait long."""
+
+import os
+import time
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import dataclass, field
+
+from sqlite_utils import Database
+
+from chartadate.crowd.roles import Actor, Role
+from chartadate.formats.records import CharterRecord, Problem, Reading
+from chartadate.store import catalogue, photographs
+from chartadate.store.catalogue import Outcome, SeenIds
+from chartadate.store.collection import Collection
+from chartadate.workflows.import_checks import Checked, Checker, tidy_reference
+from chartadate.workflows.import_report import ImportReport
+from chartadate.workflows.permissions import require
+
+BATCH_CHARTERS = 200
+BATCH_CHARACTERS = 250_000
+BATCH_IMAGES = 24
+BATCH_SECONDS = 2  # of waiting for a slow source
+THREADS = min(4, os.cpu_count() or 1)
+OVERRULED = {
+    "text": "The new text is stored, but the volunteers' transcription still counts.",
+    "date": "The new date is stored, but the archivist's decision still counts.",
+    "tradition": "The new tradition is stored, but the archivist's decision still counts.",
+}
+
+
+@dataclass
+class Intake:
+    """One import. With `preview` it reports all that it would do, and writes nothing."""
+
+    collection: Collection
+    actor: Actor
+    practice: bool = False
+    preview: bool = False
+    keep_flawed: bool = False
+    public_only: bool = True
+    report: ImportReport = field(default_factory=ImportReport)
+
+    def take(self, readings: Iterable[Reading], after_batch: Callable[[], None]) -> ImportReport:
+        with self.collection.reading() as db:
+            require(db, self.actor, Role.ARCHIVIST)
+        checker = Checker(self.collection, save=not self.preview, keep_flawed=self.keep_flawed)
+
+        def check(reading: Reading) -> Checked | Problem:
+            return reading if isinstance(reading, Problem) else checker.check(reading)
+
+        with ThreadPoolExecutor(THREADS) as pool:
+            for batch in _batches(_without_repeats(readings)):
+                has_images = any(isinstance(r, CharterRecord) and r.images for r in batch)
+                checked = list(pool.map(check, batch) if has_images else map(check, batch))
+                with self.collection.reading() if self.preview else self.collection.writing() as db:
+                    require(db, self.actor, Role.ARCHIVIST)
+                    for each in checked:
+                        self._save(db, each)
+                after_batch()
+        return self.report
+
+    def _save(self, db: Database, checked: Checked | Problem) -> None:
+        report = self.report
+        if isinstance(checked, Problem):
+            report.add(checked)
+            return
+        record, entry = checked.record, checked.entry
+        if entry is None:
+            report.add(Problem.of(record, " ".join(checked.faults)))
+            return
+        plan = catalogue.plan_entry(db, entry, practice=self.practice)
+        if not self.preview:
+            charter_id = catalogue.apply_plan(db, plan, practice=self.practice)
+            if checked.new_scans:
+                catalogue.remember_scans(db, checked.new_scans)
+            if record.web_images:
+                photographs.want(db, charter_id, record.web_images, public_only=self.public_only)
+            elif plan.pages:
+                photographs.forget(db, charter_id)
+
+        report.added += plan.outcome is Outcome.ADDED
+        report.updated += plan.outcome is Outcome.UPDATED
+        report.unchanged += plan.outcome is Outcome.UNCHANGED
+        report.dated += entry.years is not None
+        report.with_text += bool(entry.fields.get("text"))
+        report.with_images += bool(entry.pages)
+        report.photographs += bool(record.web_images)
+        notes = [*checked.faults, *checked.notes, *(OVERRULED[name] for name in plan.overruled)]
+        if plan.reference != entry.reference and plan.outcome is Outcome.ADDED:
+            notes.append(f"Another folder has used this id, so it became '{plan.reference}'.")
+        if plan.bare and not record.web_images:
+            notes.append("The text is empty and there is no image, so it cannot be dated yet.")
+        if notes:
+            report.add(Problem.of(record, " ".join(notes), left_out=False))
+
+
+def _without_repeats(readings: Iterable[Reading]) -> Iterator[Reading]:
+    """Two tables may each say something of one charter. One table, or two documents, may not."""
+    with closing(SeenIds()) as seen:
+        for reading in readings:
+            if isinstance(reading, CharterRecord) and reading.reference.strip():
+                scope = reading.file if reading.row else reading.folder
+                place = f"row {reading.row}" if reading.row else reading.file or "this import"
+                earlier = seen.earlier_place(scope, tidy_reference(reading.reference), place)
+                if earlier:
+                    yield Problem.of(reading, f"The id is repeated: it came first in {earlier}.")
+                    continue
+            yield reading
+
+
+def _batches(readings: Iterable[Reading]) -> Iterator[list[Reading]]:
+    batch: list[Reading] = []
+    weight, started = 0.0, time.monotonic()
+    for reading in readings:
+        batch.append(reading)
+        weight += max(
+            1 / BATCH_CHARTERS,
+            0 if isinstance(reading, Problem) else len(reading.text) / BATCH_CHARACTERS,
+            0 if isinstance(reading, Problem) else len(reading.images) / BATCH_IMAGES,
+        )
+        if weight >= 1 or time.monotonic() - started > BATCH_SECONDS:
+            yield batch
+            batch, weight, started = [], 0.0, time.monotonic()
+    if batch:
+        yield batch

@@ -1,0 +1,173 @@
+"""Checking one charter before it is saved: its id, date, text and images."""
+
+import hashlib
+import re
+import unicodedata
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from chartadate.dates.spellings import DateError, parse_date
+from chartadate.formats import limits
+from chartadate.formats.records import CharterRecord, FormatError, ImageFile
+from chartadate.formats.sheets import column_key
+from chartadate.store import catalogue
+from chartadate.store.catalogue import Entry, ScannedPage, StoredPage
+from chartadate.store.collection import Collection
+from chartadate.store.files import image_path, save_image
+
+FIELDS = ("date", "text", "language", "place", "hand", "group", "tradition")
+TRADITION_WORDS = {
+    "original": ("", "original", "orig", "or", "originale"),
+    "copy": ("copy", "cop", "kopie", "kopia", "kopi", "copie", "copia", "abschrift", "avskrift"),
+    "forgery": ("forgery", "forged", "falschung", "forfalskning", "faux", "falsum", "spurious"),
+}
+TRADITION_OF_WORD = {word: name for name, words in TRADITION_WORDS.items() for word in words}
+UNREAD_DATE = "date as written"
+
+
+@dataclass
+class Checked:
+    """A record made ready. It is left out if it has no entry, and then `faults` says why."""
+
+    record: CharterRecord
+    entry: Entry | None = None
+    faults: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    new_scans: dict[str, list[ScannedPage]] = field(default_factory=dict)
+
+
+def tidy_reference(reference: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(reference.split()))
+
+
+def keep_scans(collection: Collection, content: bytes, *, save: bool = True) -> list[ScannedPage]:
+    """Check an image file and keep its pages in the collection."""
+    from chartadate.formats.scans import read_scans
+
+    return [
+        ScannedPage(
+            save_image(collection, scan.content)
+            if save
+            else hashlib.sha256(scan.content).hexdigest(),
+            scan.width,
+            scan.height,
+            scan.blank,
+        )
+        for scan in read_scans(content)
+    ]
+
+
+def named_pages(name: str, pages: list[ScannedPage]) -> list[StoredPage]:
+    return [
+        StoredPage(page.image_hash, f"{name}, page {n}" if len(pages) > 1 else name, *page[1:3])
+        for n, page in enumerate(pages, 1)
+    ]
+
+
+@dataclass(frozen=True)
+class Checker:
+    collection: Collection
+    save: bool = True  # a preview saves no images
+    keep_flawed: bool = False  # take what can be read of a charter with a bad date or image
+
+    def check(self, record: CharterRecord) -> Checked:
+        checked = Checked(record, notes=[record.note] if record.note else [])
+        reference = tidy_reference(record.reference)
+        fields = {
+            name: value
+            for name in FIELDS
+            if (value := getattr(record, name).strip()) or name in record.stated
+        }
+        if refusal := _refusal(reference, fields, record):
+            checked.faults.append(refusal)
+            return checked
+        if "tradition" in fields:
+            fields["tradition"] = TRADITION_OF_WORD[column_key(fields["tradition"])]
+        metadata, years = dict(record.metadata), record.years
+        try:
+            years = years or (parse_date(fields["date"]) if fields.get("date") else None)
+        except DateError as error:
+            checked.faults.append(str(error))
+            metadata[UNREAD_DATE] = fields.pop("date")
+        if checked.faults and not self.keep_flawed:
+            return checked
+        pages = self._pages(checked, has_text=bool(fields.get("text")))
+        if checked.faults and not self.keep_flawed:
+            return checked
+        checked.entry = Entry(reference, fields, years, pages, metadata, record.folder)
+        return checked
+
+    def _pages(self, checked: Checked, *, has_text: bool) -> list[StoredPage] | None:
+        """The pages, or None to leave the charter's own alone."""
+        pages: list[StoredPage] = []
+        blanks, unread = [], 0
+        for position, image in enumerate(checked.record.images, 1):
+            name = _name(image, position)
+            try:
+                scanned = self._scan(image, checked)
+            except FormatError as error:
+                checked.faults.append(str(error).replace("The image", f"The image '{name}'", 1))
+                unread += 1
+                continue
+            title = image.title if isinstance(image, ImageFile) else ""
+            named = named_pages(title or name.rsplit("/", 1)[-1], scanned)
+            pages += named
+            blanks += [page.name for page, scan in zip(named, scanned, strict=True) if scan.blank]
+        useless = len(blanks) == len(pages) and not has_text
+        (checked.faults if useless else checked.notes).extend(
+            f"The page '{name}' is blank." for name in blanks
+        )
+        # An empty cell removes no pages: volunteers' transcriptions would lose their source.
+        return pages if pages and not unread else None
+
+    def _scan(self, image: Path | bytes | ImageFile, checked: Checked) -> list[ScannedPage]:
+        content = image if isinstance(image, bytes) else self._read(image)
+        file_hash = hashlib.sha256(content).hexdigest()
+        with self.collection.reading() as db:
+            known = catalogue.known_scan(db, file_hash)
+        if known and all(image_path(self.collection, page.image_hash).exists() for page in known):
+            return known
+        checked.new_scans[file_hash] = keep_scans(self.collection, content, save=self.save)
+        return checked.new_scans[file_hash]
+
+    def _read(self, image: Path | ImageFile) -> bytes:
+        if isinstance(image, Path):
+            image = ImageFile(image.name, image if image.is_file() else None)
+        path = image.path or self._held_already(image.name)
+        if path is None:
+            raise FormatError(f"The image {image.fault}.")
+        try:
+            if path.stat().st_size > limits.IMAGE_BYTES:
+                raise FormatError(f"The image is over {limits.megabytes(limits.IMAGE_BYTES)}.")
+            return path.read_bytes()
+        except OSError as error:
+            raise FormatError(f"The image cannot be read: {error.strerror}.") from error
+
+    def _held_already(self, name: str) -> Path | None:
+        """Our exports name an image by its hash, so its own collection needs no file for it."""
+        match = re.search(r"(?:^|/)([0-9a-f]{64})(?:\.\w+)?$", name)
+        path = image_path(self.collection, match[1]) if match else None
+        return path if path and path.exists() else None
+
+
+def _name(image: Path | bytes | ImageFile, position: int) -> str:
+    return f"Page {position}" if isinstance(image, bytes) else image.name
+
+
+def _refusal(reference: str, fields: dict[str, str], record: CharterRecord) -> str:
+    if not reference:
+        return "The id is empty."
+    if len(reference) > limits.ID_CHARACTERS:
+        return f"The id is longer than {limits.ID_CHARACTERS} characters."
+    for name, value in (*fields.items(), *record.metadata.items()):
+        if len(value) > limits.TEXT_CHARACTERS:
+            return f"The {name} is longer than {limits.TEXT_CHARACTERS:,} characters."
+        if "\0" in value:
+            return f"The {name} holds zero bytes, so it is not text. Save the file as UTF-8."
+    if len(record.images) + len(record.web_images) > limits.PAGES_OF_A_CHARTER:
+        return f"The charter has more than {limits.PAGES_OF_A_CHARTER:,} pages."
+    if record.images and record.web_images:
+        return "The charter's pages must be all files or all web addresses."
+    if column_key(tradition := fields.get("tradition", "")) not in TRADITION_OF_WORD:
+        return f"The tradition '{tradition[:50]}' is not 'original', 'copy' or 'forgery'."
+    return ""
