@@ -1,0 +1,164 @@
+"""One charter's posterior, with each piece of evidence in a lane beneath it."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import plotly.graph_objects as go
+from numpy.typing import NDArray
+
+from chartadate.dates.distribution import YearDistribution
+from chartadate.dates.ranges import YearRange
+from chartadate.dating.records import IMAGE, LANGUAGE
+from chartadate.plots.style import BLUE, GREEN, GREY, ORANGE, PINK, RED, SKY, faded, new_figure
+
+if TYPE_CHECKING:
+    from chartadate.workflows.estimates import Estimate
+
+POSTERIOR_PIXELS = 200
+LANE_PIXELS = 34
+MARGIN_PIXELS = 90
+# Each interval's share of the probability, and how strongly it is shaded.
+BANDS = ((0.9, 0.25), (0.5, 0.5))
+_POOLED = {LANGUAGE: ("Language, all experts", GREEN), IMAGE: ("Script, all experts", ORANGE)}
+
+
+@dataclass(frozen=True)
+class Lane:
+    """One piece of evidence: a curve, or a stretch of years."""
+
+    name: str
+    colour: str
+    evidence: YearDistribution | YearRange
+
+
+def evidence_lanes(
+    estimate: "Estimate", date: YearRange | None, stated_year: int | None, experts: bool = True
+) -> list[Lane]:
+    curves = estimate.prediction.curves if experts else {}
+    candidates = [
+        ("Catalogue date", RED, date),
+        ("Year in the text", GREY, YearRange.of(stated_year, stated_year)),
+        ("Known bound", GREY, estimate.bound),
+        (f"Guesses ({len(estimate.guesses)})", PINK, estimate.crowd if experts else None),
+        *((*look, curves.get(name)) for name, look in _POOLED.items()),
+        *((name, SKY, curve) for name, curve in curves.items() if name not in _POOLED),
+    ]
+    return [Lane(name, colour, evidence) for name, colour, evidence in candidates if evidence]
+
+
+def shown_years(posterior: YearDistribution | None, lanes: list[Lane]) -> YearRange:
+    """Years enough for the whole posterior and the bulk of every lane."""
+    years = posterior.quantiles(0.005, 0.995) if posterior else []
+    for lane in lanes:
+        if isinstance(lane.evidence, YearRange):
+            years += [end for end in (lane.evidence.low, lane.evidence.high) if end is not None]
+        else:
+            years += lane.evidence.quantiles(0.15, 0.85)
+    padding = max(15, (max(years) - min(years)) // 6)
+    return YearRange(min(years) - padding, max(years) + padding)
+
+
+def within(curve: YearDistribution, years: YearRange) -> tuple[NDArray[Any], NDArray[Any]]:
+    """The years in the range, and their probabilities."""
+    inside = curve.inside(years)
+    return curve.years[inside], curve.mass[inside]
+
+
+def closed_at(years: YearRange, edges: YearRange) -> tuple[int, int]:
+    """The range's ends, an open one running to the edge of the plot."""
+    low, high = edges.ends
+    return low if years.low is None else years.low, high if years.high is None else years.high
+
+
+def posterior_figure(
+    estimate: "Estimate",
+    date: YearRange | None = None,
+    stated_year: int | None = None,
+    experts: bool = False,
+) -> go.Figure:
+    """The posterior with its 50% and 90% intervals, for an estimate that has one.
+
+    Lanes show the date and stated year if given, and with `experts` every curve behind it.
+    """
+    assert estimate.posterior is not None
+    lanes = evidence_lanes(estimate, date, stated_year, experts)
+    shown = shown_years(estimate.posterior, lanes)
+    pixels = POSTERIOR_PIXELS + LANE_PIXELS * len(lanes)
+    traces = _posterior_traces(estimate.posterior, shown)
+    hidden = {"visible": False, "fixedrange": True, "rangemode": "tozero"}
+    axes = {"yaxis": {**hidden, "domain": [1 - POSTERIOR_PIXELS / pixels, 1]}}
+    names = []
+    for index, lane in enumerate(lanes):
+        floor = (len(lanes) - 1 - index) * LANE_PIXELS / pixels
+        top = floor + (LANE_PIXELS - 6) / pixels
+        axes[f"yaxis{index + 2}"] = {**hidden, "domain": [floor, top]}
+        traces.append({**_lane_trace(lane, shown), "yaxis": f"y{index + 2}", "showlegend": False})
+        corner = {"x": 0, "y": top, "xanchor": "left", "yanchor": "top"}
+        names.append(
+            {**corner, "xref": "paper", "yref": "paper", "text": lane.name, "showarrow": False}
+        )
+
+    figure = new_figure("Year", height=pixels + MARGIN_PIXELS)
+    figure.add_traces(traces)
+    x_axis = {"range": shown.ends, "anchor": "free", "position": 0, "showgrid": True}
+    figure.update_layout(
+        **axes, xaxis={**x_axis, "tickformat": "d"}, annotations=names, legend_traceorder="normal"
+    )
+    return figure
+
+
+def _curve(name: str, colour: str, curve: YearDistribution, shown: YearRange) -> dict[str, Any]:
+    years, mass = within(curve, shown)
+    return {
+        "name": name,
+        "x": years.tolist(),
+        "y": np.round(mass, 7).tolist(),
+        "mode": "lines",
+        "line": {"color": colour, "width": 1.5},
+        "hovertemplate": f"{name}<br>%{{x}}: %{{y:.1%}}<extra></extra>",
+    }
+
+
+def _posterior_traces(posterior: YearDistribution, shown: YearRange) -> list[dict[str, Any]]:
+    traces = [_curve(f"Estimate: {posterior.median}", BLUE, posterior, shown)]
+    for share, opacity in BANDS:
+        interval = posterior.interval(share)
+        years, mass = within(posterior, interval)
+        traces.append(
+            {
+                "type": "scatter",
+                "name": f"{share:.0%}: {interval}",
+                # Half a year more on each side, so that an interval of one year shows.
+                "x": [years[0] - 0.5, *years.tolist(), years[-1] + 0.5],
+                "y": np.round(_with_shoulders(posterior, years, mass), 7).tolist(),
+                "mode": "none",
+                "fill": "tozeroy",
+                "fillcolor": faded(BLUE, opacity),
+                "hoverinfo": "skip",
+            }
+        )
+    return traces
+
+
+def _with_shoulders(
+    curve: YearDistribution, years: NDArray[Any], mass: NDArray[Any]
+) -> NDArray[Any]:
+    before, after = np.interp([years[0] - 0.5, years[-1] + 0.5], curve.years, curve.mass)
+    return np.concatenate([[before], mass, [after]])
+
+
+def _lane_trace(lane: Lane, shown: YearRange) -> dict[str, Any]:
+    if isinstance(lane.evidence, YearDistribution):
+        curve = _curve(lane.name, lane.colour, lane.evidence, shown)
+        return {**curve, "fill": "tozeroy", "fillcolor": faded(lane.colour, 0.3)}
+    return {
+        "name": lane.name,
+        "x": closed_at(lane.evidence, shown),
+        "y": [0, 0],
+        "mode": "lines+markers",
+        "line": {"color": lane.colour, "width": 5},
+        "marker": {"color": lane.colour, "size": 12, "symbol": "diamond"},
+        "cliponaxis": False,
+        "hovertemplate": f"{lane.name}: {lane.evidence}<extra></extra>",
+    }

@@ -1,0 +1,136 @@
+"""Finding charters, and following a word through time."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from chartadate.crowd.roles import Actor
+from chartadate.dates.ranges import YearRange
+from chartadate.errors import ChartadateError
+from chartadate.features.text.phrases import LONGEST_QUERY, Term, excerpt, find_terms
+from chartadate.features.text.spelling import level, written_words
+from chartadate.formats.tables import Table
+from chartadate.progress import Progress, silent
+from chartadate.store import charters, listing, search
+from chartadate.store.collection import Collection
+from chartadate.store.decisions import Decision, settling_decisions
+from chartadate.store.listing import Order, Selection
+from chartadate.workflows.decisions import summary
+from chartadate.workflows.revealing import note_shown, require_results
+
+# Small enough that an autosave never waits long for the index.
+INDEX_BATCH = 60
+EXCERPT_LENGTH = 200
+
+
+@dataclass(frozen=True)
+class Listed:
+    """One row of the Collection page."""
+
+    charter: charters.Charter
+    estimate: int | None
+    interval: YearRange | None
+    decisions: Sequence[Decision]
+    excerpt: Sequence[tuple[str, bool]]
+
+
+def update_index(collection: Collection, progress: Progress = silent) -> None:
+    """Index whatever has changed. It costs one query when nothing has, and is safe at any time."""
+    with collection.reading() as db:
+        backlog = list(search.backlog(db).values())
+    for start in range(0, len(backlog), INDEX_BATCH):
+        progress(start / len(backlog), "Preparing the search")
+        notes = [note for notes in backlog[start : start + INDEX_BATCH] for note in notes]
+        with collection.reading() as db:
+            entries = search.read_entries(db, search.still_noted(db, notes))
+        with collection.writing() as db:
+            # Another thread may have indexed a newer text in the meantime.
+            waiting = search.still_noted(db, notes)
+            search.write_entries(db, [e for e in entries if e.charter_id in waiting], notes)
+
+
+def places_like(collection: Collection, typed: str) -> list[str] | None:
+    """The collection's places whose names hold these words, however spelt; None for any place."""
+    words = written_words(typed)
+    if not words:
+        return None
+    with collection.reading() as db:
+        places = charters.places(db)
+    written, levelled = " ".join(words), level(words)
+    names = ((place, written_words(place)) for place in places)
+    return [place for place, name in names if written in " ".join(name) or levelled in level(name)]
+
+
+def find_charters(
+    collection: Collection,
+    actor: Actor,
+    selection: Selection,
+    order: Order = Order.CATALOGUE,
+    progress: Progress = silent,
+) -> list[int]:
+    """The ids of all charters that meet the selection."""
+    require_results(collection, actor)
+    if selection.terms:
+        update_index(collection, progress)
+    with collection.reading() as db:
+        return listing.select_charters(db, selection, order)
+
+
+def list_found(
+    collection: Collection, actor: Actor, ids: Sequence[int], selection: Selection | None = None
+) -> list[Listed]:
+    """These charters' rows. With a selection, each has an excerpt with what was found marked."""
+    note_shown(collection, actor, ids)
+    with collection.reading() as db:
+        found = {charter.id: charter for charter in charters.list_charters(db, ids)}
+        estimates = listing.estimated_years(db, ids)
+        decisions = settling_decisions(db, ids)
+        texts = charters.texts_of(db, ids) if selection else {}
+
+    def opening(text: str) -> list[tuple[str, bool]]:
+        marks = find_terms(text, selection.terms, selection.exact) if selection else []
+        return excerpt(text, marks, EXCERPT_LENGTH)
+
+    return [
+        Listed(
+            found[key],
+            *estimates.get(key, (None, None)),
+            decisions.get(key, []),
+            opening(texts[key]) if key in texts else [],
+        )
+        for key in ids
+        if key in found
+    ]
+
+
+def found_table(collection: Collection, actor: Actor, ids: Sequence[int]) -> Table:
+    """A search's whole result, for a spreadsheet."""
+    columns = ["id", "date", "estimate", "low90", "high90", "language", "place", "tradition"]
+    rows = [
+        [
+            row.charter.reference,
+            row.charter.date,
+            row.estimate,
+            *(row.interval.ends if row.interval else (None, None)),
+            row.charter.language,
+            row.charter.place,
+            row.charter.tradition,
+            "; ".join(map(summary, row.decisions)),
+        ]
+        for row in list_found(collection, actor, ids)
+    ]
+    return Table([*columns, "decisions"], rows)
+
+
+def phrase_use(
+    collection: Collection, actor: Actor, phrase: str, exact: bool, progress: Progress = silent
+) -> list[tuple[int, int, int]]:
+    """For each year: the dated originals with a text, and how many of them use the phrase."""
+    require_results(collection, actor)
+    words = tuple(written_words(phrase))
+    if not words or len(phrase) > LONGEST_QUERY:
+        raise ChartadateError(
+            f"Please choose a word, or a phrase of up to {LONGEST_QUERY} letters."
+        )
+    update_index(collection, progress)
+    with collection.reading() as db:
+        return search.use_by_year(db, Term(words, phrase.rstrip().endswith("*")), exact)
