@@ -1,0 +1,72 @@
+import streamlit as st
+
+from chartadate.crowd.roles import Role
+from chartadate.store.accounts import archivists, get_account
+from chartadate.store.tokens import Purpose
+from chartadate.web.frame import ENTRIES
+from chartadate.web.page import enter, page_link, page_url, reporting
+from chartadate.web.sign_in_form import show_sign_in_form
+from chartadate.web.text import escape_markdown
+from chartadate.workflows.signing_in import INVITATION_ONLY, open_link
+
+NAME_IS_PUBLIC = "Your name is credited beside your work. A pen name will do."
+
+visit = enter(Role.VISITOR)
+token = st.query_params.get("link", "")
+# Only ever one of our own pages, whatever the address says.
+next_page, mark, next_query = st.query_params.get("next", "").partition("?")
+known = next_page in ENTRIES and next_page != "sign_in"
+destination = page_url(next_page) + mark + next_query if known else page_url("home")
+
+with st.container(horizontal_alignment="center"), st.container(width=440):
+    link = account = None
+    with visit.collection.reading() as db:
+        invitation_only, has_archivist = INVITATION_ONLY.read(db), bool(archivists(db))
+        if token:
+            with reporting():
+                link = open_link(db, token)
+        if link and link.account_id:
+            account = get_account(db, link.account_id)
+
+    if account:
+        st.title("Choose a new password")
+        show_sign_in_form("reset", "Save and sign in", destination, token, account.name)
+    elif link and link.purpose is Purpose.FIRST:
+        st.title("Welcome to chartadate")
+        st.write(
+            "You are this collection's first archivist. Choose a name and a password, "
+            "and you can try everything on a practice set before you bring in your own charters."
+        )
+        show_sign_in_form("sign-up", "Begin", destination, token)
+    elif link:
+        st.title("You are invited")
+        role = "an archivist" if link.role is Role.ARCHIVIST else "a volunteer"
+        st.write(f"Choose a name and a password to join as {role}.")
+        show_sign_in_form("sign-up", "Join", destination, token)
+        st.caption(NAME_IS_PUBLIC)
+        page_link("sign_in", "I already have an account")
+    elif visit.actor.role is not Role.VISITOR:
+        st.title("You are signed in")
+        st.write(f"Welcome back, {escape_markdown(visit.actor.name)}.")
+        page_link("home", "Go to the home page")
+    elif "join" in st.query_params and not invitation_only:
+        st.title("Join as a volunteer")
+        st.write("All it takes is a name and a password. We do not ask for an email address.")
+        show_sign_in_form("sign-up", "Join", destination)
+        st.caption(NAME_IS_PUBLIC)
+        page_link("sign_in", "I already have an account", next=st.query_params.get("next", ""))
+    else:
+        st.title("Sign in")
+        show_sign_in_form("sign-in", "Sign in", destination)
+        if invitation_only:
+            st.write("New here? Joining is by invitation: please ask the archivist for a link.")
+        else:
+            label = "New here? **Join as a volunteer**"
+            page_link("sign_in", label, join="", next=st.query_params.get("next", ""))
+        if has_archivist:
+            st.caption("Forgotten your password? An archivist can give you a link to reset it.")
+        else:
+            st.info(
+                "This collection has no archivist yet. If you started the portal, "
+                "open the link that it printed in the terminal."
+            )
