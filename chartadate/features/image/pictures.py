@@ -1,0 +1,28 @@
+"""Grey pictures, and the few operations on them that every measure needs."""
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+Grey = NDArray[np.uint8]
+Mask = NDArray[np.bool_]
+Floats = NDArray[np.float32]
+
+
+def scaled(picture: NDArray, factor: float) -> NDArray:
+    """The picture at `factor` times its size, without aliasing, and never empty."""
+    height, width = picture.shape[:2]
+    size = max(1, round(width * factor)), max(1, round(height * factor))
+    method = cv2.INTER_AREA if factor < 1 else cv2.INTER_CUBIC
+    return cv2.resize(picture, size, interpolation=method)
+
+
+def at_most(picture: NDArray, pixels: float) -> NDArray:
+    """The picture, shrunk if it has more than so many pixels."""
+    factor = (pixels / picture.size) ** 0.5
+    return scaled(picture, factor) if factor < 1 else picture
+
+
+def evenly(count: int, most: int) -> NDArray[np.intp]:
+    """At most `most` of the indices below `count`, evenly spread."""
+    return np.arange(min(count, most)) * count // max(1, min(count, most))

@@ -1,0 +1,53 @@
+"""The writing alone, at a standard size and darkness, whatever the photograph was like."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from chartadate.features.image.layout import Layout, ink_of
+from chartadate.features.image.pictures import Grey, Mask, scaled
+
+MINIM_HEIGHT = 12
+WIDEST_STROKE = 16
+MOST_PIXELS = 1_200_000
+# Ink is scaled so that a stroke's edge lies at this level.
+EDGE_LEVEL = 100
+
+
+@dataclass(frozen=True)
+class Script:
+    ink: Grey  # 0 for parchment
+    written: Mask
+
+
+def standard_script(grey: Grey, layout: Layout, minim_height: float = MINIM_HEIGHT) -> Script:
+    """The written area with its lines level and its minims `minim_height` pixels high."""
+    factor = minim_height / layout.minim_height
+    zoom = minim_height / MINIM_HEIGHT
+    written = layout.written.view(np.uint8)
+    left, top, width, height = cv2.boundingRect(written)
+    if not width:
+        return Script(np.zeros((1, 1), np.uint8), np.zeros((1, 1), bool))
+    down, across = np.divide(grey.shape, written.shape)
+    # Of a very long text, the middle lines are enough.
+    lines_kept = min(
+        height, max(1, round(MOST_PIXELS * zoom**2 / (width * across * down * factor**2)))
+    )
+    top, height = top + (height - lines_kept) // 2, lines_kept
+    crop = grey[
+        int(top * down) : int(np.ceil((top + height) * down)),
+        int(left * across) : int(np.ceil((left + width) * across)),
+    ]
+    crop = scaled(crop, factor)
+    area = cv2.resize(written[top : top + height, left : left + width], crop.shape[::-1])
+    ink = ink_of(cv2.GaussianBlur(crop, (0, 0), 0.7 * zoom), WIDEST_STROKE * zoom)
+    level = max(
+        cv2.threshold(np.append(ink[area > 0][::5], ink[0, 0]), 0, 1, cv2.THRESH_OTSU)[0], 4
+    )
+    ink = cv2.convertScaleAbs(ink, alpha=EDGE_LEVEL / level)
+    turn = cv2.getRotationMatrix2D(
+        (crop.shape[1] / 2, crop.shape[0] / 2), np.degrees(np.arctan(layout.slope)), 1
+    )
+    size = crop.shape[::-1]
+    return Script(cv2.warpAffine(ink, turn, size), cv2.warpAffine(area, turn, size) > 0)

@@ -1,0 +1,88 @@
+"""How the outlines of strokes bend, and how wide and far apart strokes are.
+
+Hinges are Bulacu and Schomaker's (2003); widths by direction follow Brink and others (2012).
+"""
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from chartadate.features.image.outlines import Outlines
+from chartadate.features.image.pictures import Floats, Grey
+from chartadate.features.image.script import EDGE_LEVEL, MINIM_HEIGHT, Script
+
+DIRECTIONS = 16
+# In pixels along the outline: a quarter, a half and most of a minim.
+HINGE_LEGS = (3, 6, 10)
+TANGENT_GAPS = (5, 10)
+LENGTHS = 12
+LONGEST_RUN = 3 * MINIM_HEIGHT
+
+
+def bends(points: Outlines) -> Floats:
+    """Joint shares of two directions, one histogram for each hinge and each pair of tangents."""
+    here = points.ahead()
+    pairs = [(points.ahead(leg) - here, here - points.ahead(-leg)) for leg in HINGE_LEGS]
+    pairs += [(tangents(points), tangents(points, gap)) for gap in TANGENT_GAPS]
+    return np.stack([_shares(_turn(one), _turn(other), DIRECTIONS) for one, other in pairs])
+
+
+def widths(script: Script, points: Outlines) -> Floats:
+    """Joint shares of direction and log length: across the stroke, and across the gap beside it."""
+    along = tangents(points)
+    turn = _turn(along)
+    return np.stack(
+        [
+            _shares(turn, np.log(runs) / np.log(LONGEST_RUN) * (LENGTHS - 1), LENGTHS)
+            for runs in runs_across(script, points)
+        ]
+    )
+
+
+def runs_across(script: Script, points: Outlines) -> tuple[Floats, Floats]:
+    """From each point, the distance through the ink and that through the parchment."""
+    along = tangents(points)
+    inward = along[:, ::-1] * np.float32([1, -1]) / np.hypot(*along.T).clip(1e-6)[:, None]
+    here = points.ahead()
+    return _runs(script.ink, here, inward, True), _runs(script.ink, here, -inward, False)
+
+
+def tangents(points: Outlines, steps: int = 0) -> Floats:
+    return points.ahead(steps + 2) - points.ahead(steps - 2)
+
+
+def _turn(vectors: Floats) -> Floats:
+    return np.arctan2(vectors[:, 1], vectors[:, 0]) * np.float32(DIRECTIONS / (2 * np.pi))
+
+
+@njit(cache=True, nogil=True)
+def _shares(turns: NDArray, others: NDArray, bins: int) -> Floats:
+    """A histogram that wraps round, each point shared between its four nearest bins."""
+    shares = np.zeros((DIRECTIONS, bins), np.float32)
+    for point in range(len(turns)):
+        row, column = int(np.floor(turns[point])), int(np.floor(others[point]))
+        down, across = turns[point] - row, others[point] - column
+        row, next_row = row % DIRECTIONS, (row + 1) % DIRECTIONS
+        column, next_column = column % bins, (column + 1) % bins
+        shares[row, column] += (1 - down) * (1 - across)
+        shares[row, next_column] += (1 - down) * across
+        shares[next_row, column] += down * (1 - across)
+        shares[next_row, next_column] += down * across
+    return shares / np.float32(max(1, len(turns)))
+
+
+@njit(cache=True, nogil=True)
+def _runs(ink: Grey, starts: Floats, headings: Floats, inked: bool) -> Floats:
+    height, width = ink.shape
+    runs = np.full(len(starts), LONGEST_RUN, np.float32)
+    for point in range(len(starts)):
+        # Points lie on the ink, so the first step outwards may not have left it.
+        for step in range(1 if inked else 2, LONGEST_RUN):
+            x = int(starts[point, 0] + step * headings[point, 0] + 0.5)
+            y = int(starts[point, 1] + step * headings[point, 1] + 0.5)
+            if not (0 <= x < width and 0 <= y < height):
+                break
+            if (ink[y, x] > EDGE_LEVEL) != inked:
+                runs[point] = step
+                break
+    return runs
