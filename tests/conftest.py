@@ -1,8 +1,11 @@
+import shutil
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+from chartadate.crowd.roles import OPERATOR
 from chartadate.store.collection import Collection
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -23,3 +26,19 @@ def collection(tmp_path):
     opened = Collection(tmp_path / "collection")
     yield opened
     opened.close()
+
+
+@pytest.fixture(scope="session")
+def practice_folder(tmp_path_factory):
+    """A small trained practice set. Copy it before changing it."""
+    from chartadate.workflows.practice import create_practice_set
+
+    with closing(Collection(tmp_path_factory.mktemp("practice"))) as made:
+        create_practice_set(made, OPERATOR, count=60)
+    return made.folder
+
+
+@pytest.fixture
+def practice_collection(practice_folder, tmp_path):
+    with closing(Collection(shutil.copytree(practice_folder, tmp_path / "practice"))) as copy:
+        yield copy

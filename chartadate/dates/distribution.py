@@ -45,17 +45,28 @@ class YearDistribution:
         return self.quantiles(0.5)[0]
 
     def quantiles(self, *levels: float) -> list[int]:
-        return [self.first_year + int(index) for index in quantile_indices(self.mass, levels)]
+        indices = self.mass.cumsum()[:-1].searchsorted(levels).tolist()
+        return [self.first_year + index for index in indices]
 
     def interval(self, share: float) -> YearRange:
         """The central range that holds `share` of the probability."""
         return YearRange(*self.quantiles((1 - share) / 2, (1 + share) / 2))
 
+    def _span(self, years: YearRange) -> slice:
+        start = 0 if years.low is None else max(years.low - self.first_year, 0)
+        stop = len(self.mass) if years.high is None else max(years.high - self.first_year + 1, 0)
+        return slice(start, stop)
+
     def inside(self, years: YearRange) -> NDArray[np.bool_]:
         """Which of this distribution's years the range allows."""
-        low = -np.inf if years.low is None else years.low
-        high = np.inf if years.high is None else years.high
-        return (self.years >= low) & (self.years <= high)
+        allowed = np.zeros(len(self.mass), bool)
+        allowed[self._span(years)] = True
+        return allowed
 
     def probability(self, years: YearRange) -> float:
-        return float(self.mass[self.inside(years)].sum())
+        return float(self.mass[self._span(years)].sum())
+
+    def within(self, years: YearRange) -> "YearDistribution | None":
+        """This distribution, given that the year is in the range. None if that is impossible."""
+        weights = self.mass * self.inside(years)
+        return self.from_weights(self.first_year, weights) if weights.any() else None

@@ -3,9 +3,9 @@ CREATE TABLE runs (
     recipe TEXT NOT NULL,
     practice INTEGER NOT NULL,
     started_at REAL NOT NULL,
-    -- Both are empty until the model and all its estimates are in place.
+    report TEXT NOT NULL,
+    -- Empty until the model and all its estimates are in place.
     finished_at REAL,
-    report TEXT,
     -- The run chosen last is the current one.
     chosen INTEGER,
     -- Old runs keep their report, but not their model or estimates.
@@ -46,11 +46,15 @@ CREATE TABLE estimates (
     surprise REAL,
     -- The experts' probability of a year before the middle of that date; uniform if calibrated.
     percentile REAL,
+    -- The estimate if a simulated person knew that date to within 50 years (the paper's figure 8).
+    aided_estimate INTEGER,
     crowd_estimate INTEGER,
     crowd_low90 INTEGER,
     crowd_high90 INTEGER,
     guess_count INTEGER NOT NULL DEFAULT 0,
     stated_year INTEGER,
+    -- A median and a mean for each of the run's curves, as 32-bit floats.
+    curve_years BLOB,
     PRIMARY KEY (run_id, charter_id)
 ) WITHOUT ROWID;
 
@@ -60,6 +64,9 @@ SELECT * FROM estimates WHERE run_id = (SELECT id FROM current_run);
 CREATE TABLE curves (
     run_id INTEGER NOT NULL REFERENCES runs,
     charter_id INTEGER NOT NULL REFERENCES charters,
+    -- A hash of the evidence, so that a new date or guess need not consult the experts again.
+    fingerprint BLOB NOT NULL,
+    no_basis TEXT NOT NULL,
     packed BLOB NOT NULL,
     PRIMARY KEY (run_id, charter_id)
 );

@@ -1,0 +1,45 @@
+"""The process of one background job. `start_job` sends its order on standard input."""
+
+import json
+import logging
+import os
+import sys
+import threading
+import time
+from pathlib import Path
+
+from chartadate.crowd.roles import Actor, Role
+from chartadate.errors import ChartadateError
+from chartadate.store import jobs
+from chartadate.store.collection import Collection
+from chartadate.workflows.jobs import REPORT_SECONDS, run_started
+
+
+def _exit_when_cancelled(collection: Collection, job_id: int, kind: str) -> None:
+    # A single step can take minutes. Stopping at any moment is safe, as it must be for a crash.
+    while True:
+        time.sleep(REPORT_SECONDS)
+        with collection.reading() as db:
+            job = jobs.latest(db, kind)
+        if job is None or job.id != job_id or job.state == "cancelled":
+            os._exit(0)
+
+
+def main() -> None:
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    if hasattr(os, "nice"):
+        os.nice(15)  # volunteers come first
+    order = json.load(sys.stdin)
+    job_id, kind = order["job_id"], order["kind"]
+    collection = Collection(Path(order["folder"]))
+    actor = Actor(**{**order["actor"], "role": Role(order["actor"]["role"])})
+    watch = (collection, job_id, kind)
+    threading.Thread(target=_exit_when_cancelled, args=watch, daemon=True).start()
+    try:
+        run_started(collection, actor, job_id, kind, order["arguments"])
+    except ChartadateError as error:
+        logging.getLogger("chartadate.jobs").warning("The %s job stopped: %s", kind, error)
+
+
+if __name__ == "__main__":
+    main()
