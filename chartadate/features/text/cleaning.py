@@ -4,12 +4,10 @@ import re
 from typing import NamedTuple
 
 from chartadate.features.records import PlainText
+from chartadate.features.text.editing import spaced
+from chartadate.features.text.masking import Token, masked_positions, read_token
 
-TEXT_VERSION = 1
-
-_WORD = re.compile(r"\S+")
-_NOT_LETTER = re.compile(r"[\W\d_]")
-_NUMERAL = re.compile(r"m?[dc]*[lx]*v?[ij]*o?")
+TEXT_VERSION = 2
 
 
 class Word(NamedTuple):
@@ -20,10 +18,22 @@ class Word(NamedTuple):
     end: int
 
 
-def plain_words(text: str) -> list[Word]:
-    words = (Word(_NOT_LETTER.sub("", m[0].lower()), *m.span()) for m in _WORD.finditer(text))
-    return [word for word in words if not _NUMERAL.fullmatch(word.plain)]
-
-
 def plain_text(text: str) -> PlainText:
-    return PlainText(" ".join(word.plain for word in plain_words(text)))
+    """The scribe's words in lower case, joined by single spaces, without the years."""
+    tokens = [token for token in map(read_token, spaced(text).split()) if token.part]
+    words = [token.plain for token in tokens]
+    for position in masked_positions("".join([token.part for token in tokens])):
+        words[position] = ""
+    return PlainText(" ".join(filter(None, words)))
+
+
+def plain_words(text: str) -> list[Word]:
+    """The words of `plain_text`, each with its place in `text`."""
+    tokens = located_tokens(text)
+    masked = masked_positions("".join(token.part for token, _ in tokens))
+    return [Word(token.plain, *span) for at, (token, span) in enumerate(tokens) if at not in masked]
+
+
+def located_tokens(text: str) -> list[tuple[Token, tuple[int, int]]]:
+    tokens = ((read_token(found[0]), found.span()) for found in re.finditer(r"\S+", spaced(text)))
+    return [(token, span) for token, span in tokens if token.part]

@@ -1,0 +1,123 @@
+"""Telling numbers from words: digits, Roman numerals as scribes write them, and number words."""
+
+import re
+from typing import NamedTuple
+
+from chartadate.features.text.number_words import skeleton, word_values
+
+# How surely a word is a number. Each is one letter, so that a text can be searched as a string.
+CENTURY = "C"  # a hundred or more: 1350, mcccl, millesimo
+NUMBER = "N"  # a smaller one that is nothing else: 12, xxta, quinto
+THOUSAND = "m"  # m or mo, which also abbreviate words
+LOOKALIKE = "i"  # a numeral or a word: i (in), vi (we), di
+SMALL_WORD = "w"  # a number word that is ordinary wording too: fyrsta, ein, prima
+
+
+class Numeral(NamedTuple):
+    kind: str
+    values: tuple[int, ...]  # its parts in order; empty where it cannot be read
+
+
+_ROMAN = re.compile(
+    r"""(?:anno|ao|domini|dni|etc)??
+    (?: (?P<thousand>m) (?:mo|o)? )?
+    (?: (?: (?P<times>x?v?i{0,4})(?<=[vi])c | (?P<hundreds>cd|cm|d?c{1,5}|d) ) (?:mo|o)? )?
+    (?: (?P<tens>xc|xl|l?x{1,5}|l) (?:mo|o)? )?
+    (?P<units>ix|iv|v?i{1,5}|v|\d)?""",
+    re.VERBOSE,
+)
+_ROMAN_LETTERS = str.maketrans("juwɔ", "ivvc", "".join(map(chr, range(0x300, 0x370))))
+_LETTER_VALUES = {"i": 1, "v": 5, "x": 10, "l": 50, "c": 100, "d": 500, "m": 1000}
+_RAISED_ENDING = re.compile(
+    r"(?:s?t|[dmnv])?(?:[aeoæiv][nmrs]?)?|z|s?th?|[nr]d|i?es?me|[eo]?etc|[gt][ia]|(?:ti)?[cm]"
+)
+_PLAIN_ENDINGS = ("", "o", "mo")
+_UNIT_ENDINGS = (*_PLAIN_ENDINGS, "to", "ta", "tæ", "da", "ten", "th")
+_SURELY_ROMAN = re.compile(r"^(?!(?:[dlmv]i|mo|do|co|lo)x)(?:.*x|v?iii|.*c[cd]|m[cd])")
+# Numerals that have run into a neighbouring word, or that break the rules.
+_GLUED_CENTURY = re.compile(r"ccc|m[oº]?c[cd]|mdx|cdo?[xl]|^(?:m[cd]|o?cd|cco|xvc|(?:mo)?coco)")
+_GLUED_NUMBER = re.compile(r"xx|xoxo|^(?:x[lvic]|lx|v?iii)|[^aeiovæœø]xv?i+o?$")
+_MAY_HOLD_NUMERAL = re.compile(r"[\dx]|^[mdclvuwij](?:[mdclvuwijotqnps\u0300-\u036f]|$)|c[cd]|md")
+_LATIN_ORDINAL = re.compile(
+    r"(?:prim|se[ck][uv]nd|ter[ct][ij]|q[uv]art|q[uv]int|sext|o[ck]ta[uvw]|non|im)o$"
+)
+_MISSPELT_NUMBER = re.compile(
+    r"h[uvwo]nde?r[aeiouæ]?[dtð]|^(?:th?|þ)[uvwy]s+h?[aeiuy]nd|sind[sz]?t[iy]"
+    r"|^(?:mill?e|q[uv]a|q[uv]in|oct|sept|sex|non|tr[ei][cg]|[uv]i[cg]).*[ei][scz]+imo"
+)
+# Common words that the loose spelling of numbers would take in: "under" is not "hundert".
+_ORDINARY_WORD = re.compile(
+    r"""[uvw]+n+(?:d.*(?<!m.)(?<!mum)|s)|[uvw]m|ath?|atth?|(?:þ|th)[uvw]?[iyj]+|th[eo]n*[de]?|eth?er
+    |f[iy]r(?:i|ir|r.)?|m[iy]+l+(?!e$|mo$|e[sczq])[^l]+|miles|cens.+|h?[uvw][eæ]r[eot]*|des|dies|non|nonas
+    |actum|sende|anders|tii?d|oluff?|tuus""",
+    re.VERBOSE,
+)
+_GLUED_ORDINAL = re.compile(r"oct[aov]|vndec|vi[cg]esim|decim|dvodec")
+# Not the numeral 509, nor the Scandinavian "sixth".
+_FALSE_FRIENDS = {"dix": 10, "sete": 7, "siete": 7}
+_DIGITS = re.compile(r"\d+")
+
+
+def read_numeral(word: str, bones: str) -> Numeral | None:
+    """What number a bare word may be. `bones` is its skeleton."""
+    if word in _FALSE_FRIENDS:
+        return Numeral(SMALL_WORD, (_FALSE_FRIENDS[word],))
+    if _MAY_HOLD_NUMERAL.search(word) and (numeral := _in_signs(word)):
+        return numeral
+    values = word_values(bones)
+    if not values or _ORDINARY_WORD.fullmatch(word):
+        misspelt = len(word) > 6 and _MISSPELT_NUMBER.search(word)
+        return Numeral(CENTURY, ()) if misspelt else None
+    if max(values) >= 100 and len(bones) > 4:
+        return Numeral(CENTURY, values)
+    if values == (1000,):
+        return Numeral(THOUSAND, values)
+    return Numeral(NUMBER if _LATIN_ORDINAL.search(word) else SMALL_WORD, values)
+
+
+def _in_signs(word: str) -> Numeral | None:
+    letters = word.translate(_ROMAN_LETTERS)
+    if digits := _DIGITS.findall(word):
+        if len(digits[0]) > 2:
+            whole = len(digits) == 1 and len(digits[0]) <= 4
+            return Numeral(CENTURY, (int(digits[0]),) if whole else ())
+        if word.startswith(digits[0]) and _RAISED_ENDING.fullmatch(letters, len(digits[0])):
+            return Numeral(NUMBER, (int(digits[0]),))
+    found = _leading_numeral(letters)
+    values, ending = _roman_values(found), letters[found.end() :]
+    sure = bool(_SURELY_ROMAN.match(found[0]) or (digits and len(ending) < 3))
+    if values and (sure or _LATIN_ORDINAL.match(ending) or ending.startswith("qving")):
+        from_words = () if _RAISED_ENDING.fullmatch(ending) else word_values(skeleton(ending))
+        values += from_words
+        readable = from_words or ending[:1] not in "ivxlcdm" or _RAISED_ENDING.fullmatch(ending)
+        return Numeral(CENTURY if max(values) >= 100 else NUMBER, values if readable else ())
+    if _GLUED_CENTURY.search(letters):
+        return Numeral(CENTURY, ())
+    if _GLUED_NUMBER.search(letters):
+        return Numeral(NUMBER, ())
+    if values and ending in (_UNIT_ENDINGS if values[0] < 10 else _PLAIN_ENDINGS):
+        return Numeral(THOUSAND if values == (1000,) else LOOKALIKE, values)
+    return None
+
+
+def _leading_numeral(letters: str) -> re.Match[str]:
+    """The numeral that `letters` begin with. In "mdvndecimo", the v belongs to the word."""
+    ordinal = _GLUED_ORDINAL.search(letters, 2)
+    found = _ROMAN.match(letters, 0, ordinal.start() if ordinal else len(letters))
+    assert found  # every part is optional
+    return found
+
+
+def _roman_values(found: re.Match[str]) -> tuple[int, ...]:
+    return tuple(
+        _roman_value(letters) * (100 if part == "times" else 1)
+        for part, letters in found.groupdict().items()
+        if letters
+    )
+
+
+def _roman_value(letters: str) -> int:
+    if letters.isdecimal():
+        return int(letters)
+    values = [_LETTER_VALUES[letter] for letter in letters]
+    return sum(values) - 2 * (values[0] if values[0] < values[-1] else 0)
