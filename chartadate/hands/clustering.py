@@ -1,0 +1,168 @@
+"""Bayesian classes of hands, in the manner of AutoClass: the data choose how many there are.
+
+The search cuts Ward's tree at many heights, lets each hand move to the class that predicts it
+best, and keeps the most probable division. It then grows the tree again from the features that
+proved telling.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.spatial.distance import pdist
+from scipy.special import gammaln, logsumexp, softmax
+
+from chartadate.hands.attributes import Attributes, Fit, Floats, Labels
+from chartadate.hands.layout import principal_components
+from chartadate.progress import Progress, silent
+
+TREE_HANDS = 3000  # the tree is grown on a sample of this size
+MOST_MEMBERSHIPS = 10_000_000  # hands times classes
+ROUNDS = 4
+MOVES = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Classes:
+    """The most probable division that was found. Class 0 is the largest."""
+
+    labels: Labels  # (hands,)
+    memberships: Floats  # (hands, classes); rows sum to one
+    influence: list[Floats]  # for each set of attributes, (classes, features)
+    log_odds: float  # against a single class
+
+    @property
+    def count(self) -> int:
+        return int(self.memberships.shape[1])
+
+
+@dataclass(frozen=True, eq=False)
+class _Division:
+    labels: Labels
+    fits: list[Fit]
+    concentration: float
+    score: float
+
+    @property
+    def sizes(self) -> Labels:
+        return np.bincount(self.labels[self.labels >= 0])
+
+
+def find_classes(
+    attributes: Sequence[Attributes], seed: int = 0, progress: Progress = silent
+) -> Classes:
+    """Divide one or more hands, each a row in every set of attributes."""
+    random = np.random.default_rng(seed)
+    hands = len(attributes[0].values)
+    best = single = _divide(attributes, np.zeros(hands, np.intp))
+    if hands > 2 and any(one.weights.any() for one in attributes):
+        for done in range(ROUNDS):
+            progress(done / ROUNDS, "Looking for classes of hands")
+            most = hands if done < 2 else 4 * len(best.sizes)
+            found = _best_cut(attributes, _points(attributes, best, done), most, random)
+            if found.score > best.score + 1e-6:
+                best = found
+            elif done >= 2:
+                break
+    by_size = np.argsort(np.argsort(-best.sizes, kind="stable"))
+    best = _divide(attributes, by_size[best.labels])
+    return Classes(
+        best.labels,
+        softmax(_affinities(attributes, best)[:, :-1], axis=1),
+        [one.influence(fit)[:-1] for one, fit in zip(attributes, best.fits, strict=True)],
+        best.score - single.score,
+    )
+
+
+def _divide(attributes: Sequence[Attributes], labels: Labels) -> _Division:
+    """Score a division: the evidence for it, and its prior under a Dirichlet process."""
+    placed = labels >= 0
+    labels = labels.copy()
+    _, labels[placed], sizes = np.unique(labels[placed], return_inverse=True, return_counts=True)
+    fits = [one.fit(labels) for one in attributes]
+    # Capped, or every hand in a class of its own would be as probable as all in one.
+    concentrations = np.geomspace(0.1, len(labels) / 3, 30)
+    priors = (
+        (len(sizes) - 0.5) * np.log(concentrations)
+        + gammaln(concentrations)
+        - gammaln(concentrations + sizes.sum())
+    )
+    score = sum(fit.evidence for fit in fits) + logsumexp(priors) + gammaln(sizes).sum()
+    concentration = concentrations[priors.argmax()]
+    return _Division(labels, fits, concentration, score if placed.all() else -np.inf)
+
+
+def _affinities(attributes: Sequence[Attributes], division: _Division) -> Floats:
+    """(hands, classes + 1) log probabilities, given all other hands. The last class is new."""
+    labels, sizes = division.labels, division.sizes
+    result = np.tile(np.log([*sizes, division.concentration], dtype=np.float32), (len(labels), 1))
+    placed = np.flatnonzero(labels >= 0)
+    others = sizes[labels[placed]] - 1
+    result[placed, labels[placed]] = np.log(np.where(others, others, division.concentration))
+    result[placed[others == 0], -1] = -np.inf
+    for one, fit in zip(attributes, division.fits, strict=True):
+        result += one.log_likelihood(fit, labels)
+    return result
+
+
+def _settle(
+    attributes: Sequence[Attributes], labels: Labels, random: np.random.Generator
+) -> _Division:
+    """Move hands to the classes that predict them best, and return the best division met."""
+    best = division = _divide(attributes, labels)
+    failures = 0
+    for _ in range(MOVES):
+        labels, count = division.labels, len(division.sizes)
+        wanted = _affinities(attributes, division)[:, : _most_classes(len(labels))].argmax(1)
+        if (wanted == labels).all():
+            break
+        # If all moved at once, two hands could swap classes for ever.
+        moving = (labels < 0) | (random.random(len(labels)) < 0.8)
+        founders = np.flatnonzero(moving & (wanted == count))
+        wanted[founders] += np.arange(len(founders)) % max(_most_classes(len(labels)) - count, 1)
+        division = _divide(attributes, np.where(moving, wanted, labels))
+        failures = 0 if division.score > best.score + 1e-3 * len(labels) else failures + 1
+        best = max(best, division, key=lambda one: one.score)
+        if failures == 2:
+            break
+    return best
+
+
+def _most_classes(hands: int) -> int:
+    return max(MOST_MEMBERSHIPS // hands, 20)
+
+
+def _points(attributes: Sequence[Attributes], best: _Division, attempt: int) -> Floats:
+    """The hands in a space for the tree: at first the main axes, later the telling features."""
+    learnt = attempt > 0 and len(best.sizes) > 1
+    columns = [
+        one.scaled * np.sqrt(one.weights * (fit.contrast if learnt else 1))
+        for one, fit in zip(attributes, best.fits, strict=True)
+    ]
+    return principal_components(np.hstack(columns), (12, 96, 30, 6)[attempt])
+
+
+def _best_cut(
+    attributes: Sequence[Attributes], points: Floats, most: int, random: np.random.Generator
+) -> _Division:
+    """Try numbers of classes that rise in coarse steps, then close in on the best."""
+    hands = len(points)
+    sample = np.sort(random.permutation(hands)[:TREE_HANDS])
+    tree = linkage(pdist(points[sample]), "ward")
+    tried: dict[int, _Division] = {}
+
+    def score(count: int) -> float:
+        if count not in tried:
+            labels = np.full(hands, -1, np.intp)
+            labels[sample] = fcluster(tree, count, "maxclust")
+            tried[count] = _settle(attributes, labels, random)
+        return tried[count].score
+
+    most = max(min(most, len(sample) * 3 // 4, _most_classes(hands)), 2)
+    steps = np.geomspace(2, most, int(np.log2(most)) + 2)
+    count = max(sorted({round(one) for one in steps}), key=score)
+    for ratio in (1.4, 1.2, 1.1, 1.03):
+        step = max(round(count * (ratio - 1)), 1)
+        count = max((count, max(count - step, 2), min(count + step, most)), key=score)
+    return tried[count]
