@@ -1,9 +1,11 @@
 """Letter-forms, and what follows from those seen in a hand."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,11 +30,21 @@ class Letterform:
         part = " ".join(filter(None, (self.letter, self.component)))
         return f"{part}: {self.feature}" if part else self.feature
 
+    @classmethod
+    def parse(cls, label: str) -> "Letterform":
+        """Read "letter component: feature", or a feature alone."""
+        part, colon, feature = label.partition(":")
+        if not (colon and feature.strip()):
+            return cls("", "", label.strip())
+        letter, _, component = part.strip().partition(" ")
+        return cls(letter, component.strip(), feature.strip())
+
     @property
-    def identity(self) -> tuple[str, str, str]:
-        """Equal for two spellings of one form. A capital is another letter than its minuscule."""
-        letter = self.letter if len(self.letter) == 1 else self.letter.casefold()
-        return letter, self.component.casefold(), self.feature.casefold()
+    def identity(self) -> str:
+        """Equal for two spellings of one form. A capital and its minuscule differ."""
+        label = str(self)
+        one_letter = label[1:2] in (" ", ":")
+        return label[0] + label[1:].casefold() if one_letter else label.casefold()
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,3 +100,40 @@ def presence_matrix(
             row[[column[form] for form in description.present if form in column]] = 1
             row[[column[form] for form in description.unknown if form in column]] = np.nan
     return matrix
+
+
+def matching(
+    descriptions: Mapping[int, Description],
+    having: Iterable[int],
+    lacking: Iterable[int] = (),
+    *,
+    allowed_misses: int = 0,
+) -> dict[int, int]:
+    """The charters that fit, each with its number of misses, best first.
+
+    Where a form is unknown, a hand neither has it nor lacks it.
+    """
+    having, lacking = set(having), set(lacking)
+    misses = {
+        charter: len(having - one.present) + len(lacking & (one.present | one.unknown))
+        for charter, one in descriptions.items()
+    }
+    ranked = sorted(misses, key=lambda charter: (misses[charter], charter))
+    return {charter: misses[charter] for charter in ranked if misses[charter] <= allowed_misses}
+
+
+class Tally(NamedTuple):
+    showing: int
+    judged: int  # the hands in which the form is present or absent, not unknown
+
+    @property
+    def share(self) -> float | None:
+        return round(self.showing / self.judged, 2) if self.judged else None
+
+
+def tally(descriptions: Iterable[Description], forms: Iterable[int]) -> dict[int, Tally]:
+    """How many of the hands show each form."""
+    descriptions = list(descriptions)
+    present = Counter(chain.from_iterable(one.present for one in descriptions))
+    unknown = Counter(chain.from_iterable(one.unknown for one in descriptions))
+    return {form: Tally(present[form], len(descriptions) - unknown[form]) for form in forms}

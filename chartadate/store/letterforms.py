@@ -110,3 +110,21 @@ def save_sightings(db: Database, new: Iterable[Sighting], account_id: int | None
             for one in new
         ),
     )
+
+
+def charters_showing(db: Database, letterform_ids: Iterable[int]) -> set[int]:
+    """Charters in which any of the forms is recorded, rather than implied."""
+    condition, parameters = among("letterform_id", letterform_ids)
+    sql = f"SELECT charter_id FROM current_sightings WHERE {condition} AND state = 'yes'"
+    return {key for (key,) in db.execute(sql, parameters)}
+
+
+def examples(db: Database, letterform_id: int, ids: Iterable[int]) -> dict[int, Crop]:
+    """The crop that shows the form in each charter that has one."""
+    condition, parameters = among("charter_id", ids)
+    rows = db.execute(
+        f"""SELECT charter_id, image_hash, x, y, width, height FROM current_sightings
+        WHERE {condition} AND letterform_id = ? AND state = 'yes' AND image_hash IS NOT NULL""",
+        [*parameters, letterform_id],
+    )
+    return {charter: Crop(image, (x, y, w, h)) for charter, image, x, y, w, h in rows}
