@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from chartadate.commands.common import collection_option, open_collection
+from chartadate.errors import ChartadateError
 
 if TYPE_CHECKING:
     from chartadate.dates.distribution import YearDistribution

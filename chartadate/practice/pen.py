@@ -17,6 +17,8 @@ Path = NDArray[np.float64]
 WIDTH, MARGIN = 1280, 80
 MINIM_HEIGHT = 19
 SUBPIXEL_BITS = 4
+PARCHMENT = np.array([230, 214, 178], np.float32)
+INK = np.array([58, 36, 20], np.float32)
 
 
 @dataclass(frozen=True)
@@ -75,9 +77,9 @@ def write(text: str, hand: Hand, rng: np.random.Generator) -> tuple[bytes, str]:
         return np.asarray(cv2.resize(coarse, (WIDTH, height), interpolation=cv2.INTER_CUBIC))
 
     shade = 1 + 0.025 * mottling(220) + 0.01 * mottling(30) + 0.008 * mottling(3)
-    parchment = shade[..., None] * (np.float32([230, 214, 178]) + rng.normal(0, 5))
+    parchment = shade[..., None] * (PARCHMENT + rng.normal(0, 5))
     cover = (ink / np.float32(255) * (0.9 + 0.05 * mottling(50)).clip(0, 1))[..., None]
-    picture = parchment + cover * (np.float32([58, 36, 20]) - parchment)
+    picture = parchment + cover * (INK - parchment)
     jpeg = io.BytesIO()
     Image.fromarray(picture.clip(0, 255).astype(np.uint8)).save(jpeg, "JPEG", quality=85)
     return jpeg.getvalue(), "\n".join(" ".join(line) for line in lines)
