@@ -32,10 +32,10 @@ class RateLimit:
         self._rested_at: OrderedDict[Hashable, float] = OrderedDict()
         self._lock = threading.Lock()
 
-    def take(self, key: Hashable) -> None:
+    def take(self, key: Hashable, turns: int = 1) -> None:
         with self._lock:
             now = self._clock()
-            owed = max(self._rested_at.get(key, now) - now, 0) + self._turn
+            owed = max(self._rested_at.get(key, now) - now, 0) + turns * self._turn
             if owed > self._seconds + 1e-6:
                 raise TooOftenError(self._what, owed - self._seconds)
             self._rested_at[key] = now + owed

@@ -1,22 +1,38 @@
 """The checks that every request passes before Streamlit or a route sees it."""
 
 import logging
+from base64 import b64encode
+from hashlib import sha256
+from importlib.resources import files
 from urllib.parse import urlsplit
 
 import streamlit as st
 from starlette.datastructures import Headers, MutableHeaders
+from starlette.requests import Request
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
+from chartadate.web.built_in import own_answer
 from chartadate.web.urls import public_origin
 
-# The browser may load nothing from another host, whatever finds its way into a page.
+
+def _start_up_script() -> str:
+    """The hash by which the policy below admits the one script written into Streamlit's page."""
+    page = (files("streamlit") / "static" / "index.html").read_text("utf-8")
+    script = page.partition("<script>")[2].partition("</script>")[0]
+    return f"'sha256-{b64encode(sha256(script.encode()).digest()).decode()}'"
+
+
+# Whatever finds its way into a page, the browser neither runs it nor fetches from another host.
+# Streamlit loads components as blobs, and Plotly's WebGL plots compile their shaders with eval.
 CONTENT_POLICY = (
-    "default-src 'self' 'unsafe-inline' 'unsafe-eval' blob: data:; "
+    "default-src 'self' blob: data:; style-src 'self' 'unsafe-inline'; "
+    f"script-src 'self' blob: 'unsafe-eval' {_start_up_script()}; "
     "object-src 'none'; base-uri 'self'; form-action 'self'; frame-ancestors 'self'"
 )
-SAFETY_HEADERS = {
+USUAL_HEADERS = {
+    "cache-control": "no-cache",
     "content-security-policy": CONTENT_POLICY,
     "cross-origin-resource-policy": "same-origin",
     "referrer-policy": "same-origin",
@@ -38,7 +54,7 @@ class Guard:
         async def send_safely(message: Message) -> None:
             if message["type"] == "http.response.start":
                 headers = MutableHeaders(scope=message)
-                for name, value in SAFETY_HEADERS.items():
+                for name, value in USUAL_HEADERS.items():
                     headers.setdefault(name, value)
             await send(message)
 
@@ -46,6 +62,8 @@ class Guard:
         if reason := _refusal(scope):
             log.warning("Refused %r: %s", scope["path"][:200], reason)
             answer = PlainTextResponse(reason, 403) if scope["type"] == "http" else WebSocketClose()
+        elif scope["type"] == "http":
+            answer = await own_answer(Request(scope)) or answer
         await answer(scope, receive, send_safely)
 
 
@@ -61,13 +79,17 @@ def _refusal(scope: Scope) -> str:
         return ""
     # Browsers name the origin of every POST and websocket, and other sites cannot forge it.
     origin = headers.get("origin")
-    own = (f"http://{host}", f"https://{host}")
-    public = public_origin()
-    if public and _host_name(host) == urlsplit(public).hostname:
-        own = (public, public)
-    if origin is not None and (not origin or origin.lower() not in (*own, public)):
+    if origin is not None and origin.lower() not in _own_origins(host):
         return f"The request came from another site, {origin[:100]!r}."
     return ""
+
+
+def _own_origins(host: str) -> set[str]:
+    public = public_origin()
+    if public and _host_name(host) == urlsplit(public).hostname:
+        return {public}
+    # A proxy may have put its own way to us in place of the public host.
+    return {f"http://{host}", f"https://{host}", public} - {""}
 
 
 def _host_name(host: str) -> str | None:

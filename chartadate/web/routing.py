@@ -83,8 +83,7 @@ def route(
     threads = CapacityLimiter(THREADS_A_ROUTE)
 
     def answer(request: Request, body: bytes) -> Response:
-        collection = served_collection()
-        actor = actor_of(collection, request.cookies.get(cookie_name(collection), ""))
+        collection, actor = served_collection(), caller(request)
         try:
             with collection.reading() as db:
                 require(db, actor, access)
@@ -105,6 +104,11 @@ def route(
             return _explain(request, error)
 
     return Route(url(path), endpoint, methods=list(methods), name=path)
+
+
+def caller(request: Request) -> Actor:
+    collection = served_collection()
+    return actor_of(collection, request.cookies.get(cookie_name(collection), ""))
 
 
 def _address(request: Request) -> str:

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 from chartadate.crowd.credentials import hash_password
 from chartadate.crowd.roles import Actor, Role
-from chartadate.errors import NotAllowedError
+from chartadate.errors import ChartadateError, NotAllowedError
 from chartadate.store import accounts, tokens
 from chartadate.store.accounts import Account
 from chartadate.store.collection import Collection
@@ -26,8 +26,10 @@ def own_account(collection: Collection, actor: Actor) -> Account:
 
 def _confirmed(collection: Collection, actor: Actor, password: str) -> Account:
     """Ask for the password again, since a signed-in computer may have been left unattended."""
-    name = own_account(collection, actor).name
-    return check_password(collection, name, password, "the account page")
+    account = own_account(collection, actor)
+    if not check_password(collection, account.name, password, f"account {account.id}"):
+        raise ChartadateError("That is not your password.")
+    return account
 
 
 def change_password(

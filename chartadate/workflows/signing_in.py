@@ -46,8 +46,10 @@ def actor_of(collection: Collection, token: str) -> Actor:
     return account.actor
 
 
-def check_password(collection: Collection, name: str, password: str, address: str) -> Account:
-    """The account that this name and password open. Failures are counted and limited."""
+def check_password(
+    collection: Collection, name: str, password: str, address: str
+) -> Account | None:
+    """The account that this name and password open, if any. Failures are counted and limited."""
     key = (collection.folder, accounts.name_key(name[: 2 * LONGEST_NAME]))
     turns = [
         (_failures_at_name_from_address, (key, address)),
@@ -59,9 +61,9 @@ def check_password(collection: Collection, name: str, password: str, address: st
     with collection.reading() as db:
         account = accounts.find_account(db, name)
         password_hash = accounts.password_hash_of(db, account.id) if account else ""
-    if not password_matches(password_hash, password) or account is None:
+    if not password_matches(password_hash, password):
         log.warning("Wrong name or password from %s", address)
-        raise ChartadateError("That name and password do not match.")
+        return None
     for limit, whose in turns:
         limit.give_back(whose)
     return account
@@ -69,6 +71,8 @@ def check_password(collection: Collection, name: str, password: str, address: st
 
 def sign_in(collection: Collection, name: str, password: str, address: str) -> str:
     account = check_password(collection, name, password, address)
+    if account is None:
+        raise ChartadateError("That name and password do not match.")
     if account.blocked:
         raise NotAllowedError("This account has been blocked. Please speak to the archivist.")
     with collection.writing() as db:
