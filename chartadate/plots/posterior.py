@@ -36,10 +36,12 @@ def evidence_lanes(
     estimate: "Estimate", date: YearRange | None, stated_year: int | None, experts: bool = True
 ) -> list[Lane]:
     curves = estimate.prediction.curves if experts else {}
+    added_to = estimate.bound or estimate.guesses
     candidates = [
         ("Catalogue date", RED, date),
         ("Year in the text", GREY, YearRange.of(stated_year, stated_year)),
         ("Known bound", GREY, estimate.bound),
+        ("Model alone", BLUE, estimate.prediction.posterior if experts and added_to else None),
         (f"Guesses ({len(estimate.guesses)})", PINK, estimate.crowd if experts else None),
         *((*look, curves.get(name)) for name, look in _POOLED.items()),
         *((name, SKY, curve) for name, curve in curves.items() if name not in _POOLED),
@@ -77,15 +79,14 @@ def posterior_figure(
     stated_year: int | None = None,
     experts: bool = False,
 ) -> go.Figure:
-    """The posterior with its 50% and 90% intervals, for an estimate that has one.
+    """The posterior with its 50% and 90% intervals.
 
     Lanes show the date and stated year if given, and with `experts` every curve behind it.
     """
-    assert estimate.posterior is not None
     lanes = evidence_lanes(estimate, date, stated_year, experts)
     shown = shown_years(estimate.posterior, lanes)
     pixels = POSTERIOR_PIXELS + LANE_PIXELS * len(lanes)
-    traces = _posterior_traces(estimate.posterior, shown)
+    traces = _posterior_traces(estimate.posterior, shown) if estimate.posterior else []
     hidden = {"visible": False, "fixedrange": True, "rangemode": "tozero"}
     axes = {"yaxis": {**hidden, "domain": [1 - POSTERIOR_PIXELS / pixels, 1]}}
     names = []

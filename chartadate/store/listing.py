@@ -11,6 +11,7 @@ from sqlite_utils import Database
 from chartadate.dates.ranges import YearRange
 from chartadate.features.text.phrases import Term
 from chartadate.store.charters import among
+from chartadate.store.outliers import Opinion
 from chartadate.store.search import holding
 
 
@@ -114,7 +115,7 @@ def select_charters(db: Database, selection: Selection, order: Order) -> list[in
     return [charter_id for (charter_id,) in rows]
 
 
-def estimated_years(db: Database, ids: Iterable[int]) -> dict[int, tuple[int, YearRange]]:
+def estimated_years(db: Database, ids: Iterable[int]) -> dict[int, Opinion]:
     """The estimate and its 90% interval, for those of the charters that have one."""
     condition, parameters = among("charter_id", ids)
     rows = db.execute(
@@ -122,7 +123,7 @@ def estimated_years(db: Database, ids: Iterable[int]) -> dict[int, tuple[int, Ye
         WHERE estimate IS NOT NULL AND {condition}""",
         parameters,
     )
-    return {key: (year, YearRange(low, high)) for key, year, low, high in rows}
+    return {key: Opinion(year, YearRange(low, high)) for key, year, low, high in rows}
 
 
 def _ends(years: YearRange) -> list[int | None]:

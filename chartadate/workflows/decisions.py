@@ -36,10 +36,10 @@ def correct_date(
     collection: Collection, actor: Actor, seen: Charter, date: str, note: str = ""
 ) -> int:
     """Give the charter another date, which trains from now on. "undated" withdraws its date."""
-    if not date.strip():
-        raise ChartadateError("Please type the right date, or 'undated' to withdraw the date.")
-    years = _read_years(date)
     with _deciding(collection, actor, seen, note) as db:
+        if not date.strip():
+            raise ChartadateError("Please type the right date, or 'undated' to withdraw the date.")
+        years = _read_years(date)
         value = date.strip() if years else ""
         if years == seen.years and (not years or value == seen.date):
             raise ChartadateError(f"{seen.reference} is already {value or 'undated'}.")
@@ -50,9 +50,9 @@ def mark_tradition(
     collection: Collection, actor: Actor, seen: Charter, tradition: str, note: str = ""
 ) -> int:
     """Mark an original, a copy or a forgery. Only originals train."""
-    if tradition not in TRADITIONS:
-        raise ChartadateError("Please choose original, copy or forgery.")
     with _deciding(collection, actor, seen, note) as db:
+        if tradition not in TRADITIONS:
+            raise ChartadateError("Please choose original, copy or forgery.")
         if tradition == seen.tradition:
             raise ChartadateError(f"{seen.reference} is already marked as {_a(tradition)}.")
         return _log(db, actor, seen, Kind.TRADITION, tradition, seen.tradition, None, note)
@@ -72,8 +72,8 @@ def set_bound(
     collection: Collection, actor: Actor, seen: Charter, bound: str, note: str = ""
 ) -> int:
     """Confine the estimate to years known on other grounds. An empty bound lifts the last one."""
-    years = _read_years(bound)
     with _deciding(collection, actor, seen, note) as db:
+        years = _read_years(bound)
         if years is None and seen.bound is None:
             raise ChartadateError("Please type a bound, such as 'after 1319' or '1319-1343'.")
         value, previous = str(years or ""), str(seen.bound or "")
@@ -159,10 +159,10 @@ def _read_years(typed: str) -> YearRange | None:
 
 @contextmanager
 def _deciding(collection: Collection, actor: Actor, seen: Charter, note: str) -> Iterator[Database]:
-    if len(note) > LONGEST_NOTE:
-        raise ChartadateError(f"Please shorten the note to {LONGEST_NOTE:,} characters.")
     with collection.writing() as db:
         require(db, actor, Role.ARCHIVIST)
+        if len(note) > LONGEST_NOTE:
+            raise ChartadateError(f"Please shorten the note to {LONGEST_NOTE:,} characters.")
         now = get_charter(db, seen.id)
         if now is None or _standing(now) != _standing(seen):
             raise ChartadateError(

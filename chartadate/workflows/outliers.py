@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from chartadate.crowd.roles import Actor, Role
 from chartadate.dates.ranges import YearRange
@@ -32,6 +33,10 @@ class Outlier:
             doubt: _reason(doubt, self.charter, self.findings) for doubt in self.findings.doubts
         }
 
+    @property
+    def doubts_about_date(self) -> list[str]:
+        return [reason for doubt, reason in self.reasons.items() if doubt is not Doubt.UNDATED]
+
 
 def doubt_counts(collection: Collection, actor: Actor, settled: bool = False) -> dict[Doubt, int]:
     with collection.reading() as db:
@@ -46,6 +51,18 @@ def outlier_queue(
     with collection.reading() as db:
         require(db, actor, Role.ARCHIVIST)
         return outliers.doubted_charters(db, doubt, settled)
+
+
+def next_in_queue(
+    collection: Collection, actor: Actor, doubt: Doubt, charter_id: int
+) -> Charter | None:
+    """The next that awaits a decision after this charter, or the first if it has left the queue."""
+    everything = outlier_queue(collection, actor, doubt, settled=True)
+    waiting = set(outlier_queue(collection, actor, doubt)) - {charter_id}
+    position = everything.index(charter_id) if charter_id in everything else 0
+    following = (key for key in everything[position:] + everything[:position] if key in waiting)
+    with collection.reading() as db:
+        return next(iter(list_charters(db, islice(following, 1))), None)
 
 
 def list_outliers(collection: Collection, actor: Actor, ids: Sequence[int]) -> list[Outlier]:

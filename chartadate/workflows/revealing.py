@@ -3,10 +3,9 @@
 from collections.abc import Iterable
 
 from chartadate.crowd.roles import Actor
-from chartadate.errors import NotAllowedError
 from chartadate.store.collection import Collection
 from chartadate.workflows.guessing import note_answer_shown
-from chartadate.workflows.permissions import may_see_results
+from chartadate.workflows.permissions import RESULTS, may_see_results, require
 
 
 def sees_results(collection: Collection, actor: Actor) -> bool:
@@ -15,12 +14,11 @@ def sees_results(collection: Collection, actor: Actor) -> bool:
 
 
 def require_results(collection: Collection, actor: Actor) -> None:
-    if not sees_results(collection, actor):
-        raise NotAllowedError("The archivist has not published this collection's dates.")
+    with collection.reading() as db:
+        require(db, actor, RESULTS)
 
 
 def note_shown(collection: Collection, actor: Actor, charter_ids: Iterable[int]) -> None:
     """Allow these charters' dates to be shown. A later guess at them is no longer blind."""
     require_results(collection, actor)
-    if actor.account_id is not None:
-        note_answer_shown(collection, actor, list(charter_ids))
+    note_answer_shown(collection, actor, charter_ids)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from chartadate.crowd.roles import Actor
-from chartadate.dates.ranges import YearRange
 from chartadate.errors import ChartadateError
 from chartadate.features.text.phrases import LONGEST_QUERY, Term, excerpt, find_terms
 from chartadate.features.text.spelling import level, written_words
@@ -14,6 +13,7 @@ from chartadate.store import charters, listing, search
 from chartadate.store.collection import Collection
 from chartadate.store.decisions import Decision, settling_decisions
 from chartadate.store.listing import Order, Selection
+from chartadate.store.outliers import Opinion
 from chartadate.workflows.decisions import summary
 from chartadate.workflows.revealing import note_shown, require_results
 
@@ -27,10 +27,10 @@ class Listed:
     """One row of the Collection page."""
 
     charter: charters.Charter
-    estimate: int | None
-    interval: YearRange | None
+    estimate: Opinion | None
     decisions: Sequence[Decision]
     excerpt: Sequence[tuple[str, bool]]
+    page: charters.Page | None
 
 
 def update_index(collection: Collection, progress: Progress = silent) -> None:
@@ -85,6 +85,7 @@ def list_found(
         estimates = listing.estimated_years(db, ids)
         decisions = settling_decisions(db, ids)
         texts = charters.texts_of(db, ids) if selection else {}
+        pages = charters.pages_of(db, ids) if selection else {}
 
     def opening(text: str) -> list[tuple[str, bool]]:
         marks = find_terms(text, selection.terms, selection.exact) if selection else []
@@ -93,9 +94,10 @@ def list_found(
     return [
         Listed(
             found[key],
-            *estimates.get(key, (None, None)),
+            estimates.get(key),
             decisions.get(key, []),
             opening(texts[key]) if key in texts else [],
+            pages[key][0] if key in pages else None,
         )
         for key in ids
         if key in found
@@ -109,8 +111,7 @@ def found_table(collection: Collection, actor: Actor, ids: Sequence[int]) -> Tab
         [
             row.charter.reference,
             row.charter.date,
-            row.estimate,
-            *(row.interval.ends if row.interval else (None, None)),
+            *((row.estimate.year, *row.estimate.years.ends) if row.estimate else [None] * 3),
             row.charter.language,
             row.charter.place,
             row.charter.tradition,

@@ -1,0 +1,91 @@
+"""The printable report: one page of HTML that needs nothing but itself."""
+
+import time
+from importlib.metadata import version
+
+from chartadate.crowd.roles import Actor, Role
+from chartadate.dating.records import IMAGE, LANGUAGE
+from chartadate.plots.posterior import evidence_lanes
+from chartadate.plots.printed_posterior import draw_posterior
+from chartadate.store.charters import is_practice
+from chartadate.store.files import image_path
+from chartadate.web import case_wording
+from chartadate.web.markup import STATIC, embedded, render
+from chartadate.workflows import explaining
+from chartadate.workflows.cases import Case
+from chartadate.workflows.decisions import decision_log
+from chartadate.workflows.explaining import Neighbour
+from chartadate.workflows.outliers import list_outliers
+from chartadate.workflows.revealing import sees_results
+from chartadate.workflows.search import phrase_use
+
+SHOWN = 3
+TEXT_LENGTH = 2200
+TEXT_LENGTH_WITH_PICTURES = 1100
+
+
+def report_html(case: Case, actor: Actor) -> str:
+    collection, charter, estimate = case.collection, case.charter, case.estimate
+    results, signed = sees_results(collection, actor), actor.role is Role.ARCHIVIST
+    with collection.reading() as db:
+        practice = is_practice(db)
+
+    remarks, decisions = case_wording.remarks(case), []
+    if case.stated:
+        remarks.append(f"The text states the year {case.stated.year}.")
+    if charter and not case.outside:
+        for outlier in list_outliers(collection, actor, [charter.id]):
+            remarks += outlier.doubts_about_date
+            decisions = list(outlier.decisions)
+        if signed:
+            decisions = [d for d in decision_log(collection, actor, charter.id) if not d.undone_at]
+
+    drawing = None
+    if estimate and estimate.posterior:
+        lanes = evidence_lanes(estimate, case.date, case.stated.year if case.stated else None)
+        drawing = draw_posterior(estimate.posterior, lanes)
+
+    def use(word: str) -> str:
+        if not results:
+            return ""
+        return explaining.describe_use(phrase_use(collection, actor, word, exact=True))
+
+    def closest(kind: str) -> list[Neighbour]:
+        applies = results and estimate and kind in estimate.prediction.curves
+        return explaining.neighbours_of(case, actor, kind, SHOWN) if applies else []
+
+    def thumbnail(neighbour: Neighbour) -> str:
+        path = image_path(collection, neighbour.pages[0].image_hash)
+        return embedded(explaining.small_picture(path, 500))
+
+    pulls = explaining.pulls_of(case)
+    telling = zip(
+        ("earlier", "later"), explaining.telling_words(case.text, pulls, SHOWN), strict=True
+    )
+    length = TEXT_LENGTH_WITH_PICTURES if case.images else TEXT_LENGTH
+    return render(
+        "report.html",
+        style="".join((STATIC / name).read_text("utf-8") for name in ("markup.css", "report.css")),
+        name=case_wording.name_of(case),
+        particulars=case_wording.particulars(charter) if charter else "Not in the collection",
+        practice=practice,
+        verdict=case_wording.verdict(case),
+        drawing=drawing,
+        remarks=remarks,
+        decisions=decisions[:SHOWN],
+        signed=signed,
+        stretches=case_wording.coloured_stretches(case, pulls, length) if case.text else [],
+        stated=case.stated,
+        uses={look: [(word, use(word)) for word in words] for look, words in telling if words},
+        by_wording=[(each, _longest_shared(case, each)) for each in closest(LANGUAGE)],
+        by_script=[(each, thumbnail(each)) for each in closest(IMAGE) if each.pages],
+        edges=embedded(explaining.edge_picture(case.images[0], 1000)) if case.images else "",
+        provenance=case_wording.provenance(case),
+        now=time.time(),
+        version=version("chartadate"),
+    )
+
+
+def _longest_shared(case: Case, neighbour: Neighbour) -> str:
+    _, theirs = neighbour.shared_with(case.text)
+    return max((neighbour.text[start:end] for start, end in theirs), key=len, default="")

@@ -1,0 +1,80 @@
+from urllib.parse import urlencode, urljoin
+
+import streamlit as st
+
+from chartadate.crowd.roles import Role
+from chartadate.errors import ChartadateError
+from chartadate.store.outliers import Doubt
+from chartadate.web.case_wording import particulars
+from chartadate.web.deciding import show_decision_form, show_log
+from chartadate.web.explanation import show_estimate, show_evidence
+from chartadate.web.page import RESULTS, enter, go_to, page_link, page_url, show_error
+from chartadate.web.text import escape_markdown
+from chartadate.web.urls import public_origin, url
+from chartadate.workflows.cases import open_charter
+from chartadate.workflows.decisions import decision_log, summary
+from chartadate.workflows.outliers import list_outliers, next_in_queue
+
+visit = enter(RESULTS)
+collection, actor = visit.collection, visit.actor
+if "id" not in st.query_params:
+    go_to("collection")
+try:
+    case = open_charter(collection, actor, st.query_params["id"])
+except ChartadateError as error:
+    st.title("Charter")
+    show_error(error)
+    page_link("collection", "Search the collection")
+    st.stop()
+
+charter = case.charter
+assert charter is not None
+archivist = actor.role is Role.ARCHIVIST
+reference = charter.reference
+
+st.set_page_config(page_title=f"{reference} · chartadate")
+st.title(escape_markdown(reference))
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.markdown(escape_markdown(particulars(charter)))
+    st.space("stretch")
+    with st.popover("Share", icon=":material/link:"):
+        link = urljoin(public_origin() or st.context.url or "", page_url("charter", id=reference))
+        st.code(link, language=None)
+        st.caption("It opens for archivists, and for everyone once the collection is published.")
+    st.link_button(
+        "Printable report",
+        f"{url('report')}?{urlencode({'id': reference})}",
+        icon=":material/print:",
+    )
+    doubt = Doubt.__members__.get(st.query_params.get("queue", "").upper())
+    if archivist and doubt and st.button("Next in the queue", icon=":material/arrow_forward:"):
+        if following := next_in_queue(collection, actor, doubt, charter.id):
+            go_to("charter", id=following.reference, queue=doubt.name.lower())
+        go_to("outliers", doubt=doubt.value)
+
+estimate_side, decision_side = (
+    st.columns([5, 2], gap="large") if archivist else (st.container(), st.container())
+)
+with estimate_side:
+    doubts = st.container()
+    show_estimate(case)
+    for outlier in list_outliers(collection, actor, [charter.id]):
+        if reasons := outlier.doubts_about_date:
+            doubts.warning("  \n".join(map(escape_markdown, reasons)))
+        if outlier.decisions and not archivist:
+            doubts.info("  \n".join(escape_markdown(summary(each)) for each in outlier.decisions))
+
+if archivist:
+    with decision_side:
+        posterior = case.estimate and case.estimate.posterior
+        with st.container(border=True):
+            show_decision_form(visit, charter, posterior.interval(0.9) if posterior else None)
+        show_log(visit, decision_log(collection, actor, charter.id))
+
+show_evidence(case, str(charter.id))
+
+with st.container(horizontal=True):
+    if case.pages:
+        page_link("compare", "Find charters in the same hand", id=reference)
+    if archivist and case.pages:
+        page_link("review", "Versions of the transcription", charter=reference)

@@ -1,0 +1,101 @@
+import streamlit as st
+
+from chartadate.crowd.roles import Role
+from chartadate.formats.tables import table_bytes
+from chartadate.store.outliers import Doubt
+from chartadate.store.runs import current_run
+from chartadate.web.deciding import show_log
+from chartadate.web.listing import back_to_first_page, counted, page_of
+from chartadate.web.markup import show_markup
+from chartadate.web.page import enter, page_link
+from chartadate.workflows.decisions import decision_log, decision_table
+from chartadate.workflows.outliers import doubt_counts, list_outliers, outlier_queue, outlier_table
+
+MEANINGS = {
+    Doubt.DATE: "Dates that the model, without knowing them, finds least likely. One right date in "
+    "ten falls outside the 90% interval too, so the further down, the fewer the real mistakes.",
+    Doubt.SCRIPT: "The script and the wording point to different times, as in a later copy or a "
+    "forgery.",
+    Doubt.CROWD: "The volunteers' guesses and the model point to different times.",
+    Doubt.STATED: "The text states a year that differs from the catalogue's by more than one.",
+    Doubt.WIDE: "The estimate is too wide to be of much use.",
+    Doubt.UNDATED: "Undated charters whose estimate you may accept, the most certain first.",
+}
+
+visit = enter(Role.ARCHIVIST)
+collection, actor = visit.collection, visit.actor
+st.title("Outliers")
+download: dict = {"on_click": "ignore", "type": "tertiary", "icon": ":material/download:"}
+
+
+def show_queue() -> None:
+    with collection.reading() as db:
+        trained = current_run(db) is not None
+    if not trained:
+        st.info("The queue needs a model to compare the dates with.")
+        page_link("model", "Train one on the Model page")
+        return
+    shared: dict = {"bind": "query-params", "on_change": back_to_first_page, "args": ["page"]}
+    chosen = st.pills(
+        "Kind of doubt",
+        [doubt.value for doubt in Doubt],
+        default=Doubt.DATE.value,
+        required=True,
+        key="doubt",
+        label_visibility="collapsed",
+        **shared,
+    )
+    doubt = Doubt(chosen)
+    st.caption(MEANINGS[doubt])
+    with st.container(horizontal=True, vertical_alignment="center"):
+        count = st.container(width="stretch")
+        settled = st.toggle(
+            "Include settled",
+            key="settled",
+            help="Charters with a decision, and dated copies and forgeries",
+            **shared,
+        )
+        queue = outlier_queue(collection, actor, doubt, settled)
+        count.markdown(f"**{counted(len(queue), 'charter')}**")
+        st.download_button(
+            "All dates, ranked",
+            lambda: table_bytes(outlier_table(collection), "csv"),
+            "outliers.csv",
+            **download,
+        )
+        first, ids = page_of(queue, "page")
+    if ids:
+        rows = list_outliers(collection, actor, ids)
+        show_markup("outlier_list.html", "queue", rows=rows, first=first, doubt=doubt)
+    else:
+        st.success("Nothing of this kind awaits a decision.")
+    counts = doubt_counts(collection, actor, settled)
+    st.caption(" · ".join(f"{kind.value}: {count:,}" for kind, count in counts.items()))
+
+
+def show_decisions() -> None:
+    log = decision_log(collection, actor)
+    if not log:
+        st.info("No decisions yet. Open a charter from the queue to confirm or correct its date.")
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f"**{counted(len(log), 'decision')}**", width="stretch")
+        st.download_button(
+            "Download the log",
+            lambda: table_bytes(decision_table(collection, actor), "csv"),
+            "decisions.csv",
+            **download,
+        )
+        _, shown = page_of(log, "log_page")
+    show_log(visit, shown, with_charters=True)
+
+
+queue_tab, log_tab = st.tabs(
+    ["Queue", "Decisions"], key="tab", on_change="rerun", bind="query-params"
+)
+if log_tab.open:
+    with log_tab:
+        show_decisions()
+else:
+    with queue_tab:
+        show_queue()
