@@ -134,7 +134,7 @@ def _parts(bones: str, most: int) -> tuple[int, ...]:
         value, rest = _STEMS[bones[:length]], bones[length:]
         if _ENDING.fullmatch(rest):
             return (value,)
-        for joint in range(min(5, len(rest) - 1) if most > 1 else 0):
+        for joint in reversed(range(min(5, len(rest) - 1) if most > 1 else 0)):
             others = _parts(rest[joint:], most - 1) if _JOINT.fullmatch(rest, 0, joint) else ()
             # Only hundreds follow a number in the teens: "zesentwintich" is 6 and 20.
             if others and not (10 < value < 20 and others[0] < 100):

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from chartadate.dates.roman import roman_value
 from chartadate.features.text.number_words import skeleton, word_values
 
 # How surely a word is a number. Each is one letter, so that a text can be searched as a string.
@@ -27,7 +28,6 @@ _ROMAN = re.compile(
     re.VERBOSE,
 )
 _ROMAN_LETTERS = str.maketrans("juwɔ", "ivvc", "".join(map(chr, range(0x300, 0x370))))
-_LETTER_VALUES = {"i": 1, "v": 5, "x": 10, "l": 50, "c": 100, "d": 500, "m": 1000}
 _RAISED_ENDING = re.compile(
     r"(?:s?t|[dmnv])?(?:[aeoæiv][nmrs]?)?|z|s?th?|[nr]d|i?es?me|[eo]?etc|[gt][ia]|(?:ti)?[cm]"
 )
@@ -110,14 +110,8 @@ def _leading_numeral(letters: str) -> re.Match[str]:
 
 def _roman_values(found: re.Match[str]) -> tuple[int, ...]:
     return tuple(
-        _roman_value(letters) * (100 if part == "times" else 1)
+        (int(letters) if letters.isdecimal() else roman_value(letters))
+        * (100 if part == "times" else 1)
         for part, letters in found.groupdict().items()
         if letters
     )
-
-
-def _roman_value(letters: str) -> int:
-    if letters.isdecimal():
-        return int(letters)
-    values = [_LETTER_VALUES[letter] for letter in letters]
-    return sum(values) - 2 * (values[0] if values[0] < values[-1] else 0)

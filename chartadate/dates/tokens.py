@@ -1,0 +1,140 @@
+"""Splitting a written date into years, periods, days and the words that qualify them."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from chartadate.dates.roman import roman_value
+from chartadate.dates.vocabulary import DIVISIONS, KINDS, ORDINALS, PARTS, SEASON, Kind
+
+_TOKEN = re.compile(
+    r"""(?P<undated>\b(?:(?<![-/–])0+(?:[-./]0+)*|9{4}(?:-?99-?99)?|x{4}(?:-xx){0,2}
+        |n/a|[nsou]\.?\s?[dj]|[su]\.\s?a
+        |(?:sine|sans|ohne|uden|uten|utan|ud|no|without|zonder)\.?\s+
+         (?:dat[eoau]m?|anno|die|jahr|a+r|dag|year))\b)
+    |(?P<margin>(?P<centre>\d{3,4})\s*(?:±|\+\s*/?\s*-)\s*(?P<by>\d{1,3})\b(?:\s*years?)?)
+    |(?P<period>(?P<round>\d{2,3}0)(?:'?s|er(?:\s+jahre)?|-?(?:tall?et?s?|tal|arene|erne|ene))\b
+        |(?P<stem>\d\d(?=xx|uu|--|\?\?)|\d{3}(?=[xu]))[-xu?]{1,2}(?!\w))
+    |(?P<day>(?P<y1>\d{4})(?P<m1>\d\d)(?P<d1>\d\d)(?:\.0)?(?!\d)
+        |(?P<y2>\d{3,4})(?P<mark>[-./])(?P<m2>\d\d?|xx)(?P=mark)(?P<d2>\d\d?|xx)(?!\d)
+            (?:[t\ ]\d\d:\d\d(?::[\d.]+)?z?)?
+        |(?P<d3>\d\d?)(?P<mark3>[-./])\ ?(?P<m3>\d\d?|[ivx]{1,4})
+            (?P=mark3)\ ?(?P<y3>\d{3,4})(?!\d)
+        |(?P<m4>\d\d?)[./](?P<y4>\d{4})(?!\d))
+    |(?P<year>\d{3,}+)(?![a-wyz])(?:[.,]0+(?![\d.]))?
+    |(?P<fraction>[1-4]/[2-4])(?!\d)
+    |(?P<number>\d++|l[l\d]\b|\dl\b)(?:(?:st|nd|rd|th|ere?|re|eme|de|ste|te|e|o)\b|l\b)?
+    |(?P<roman_year>m[.\ o]*(?:cm|cd|d?c{0,4})[.\ o]*(?:xc|xl|l?x{0,4})[.\ o]*(?:ix|iv|v?i{0,3}[ij]?)
+        o?(?<!\bm)(?<!\bmo)(?<![.\ ])\b)
+    |(?P<limit>ad\ quem)
+    |(?P<item>\b[a-d]\)(?=\ \d))
+    |(?P<word>[^\W\d_]+)
+    |(?P<sign>\.\.(?:\.+)?|\S)""",
+    re.VERBOSE,
+)
+_SMALL_ROMAN = re.compile(r"(x{0,2}(?:ix|iv|v?i{0,4}))(?:e|eme|o)?")
+_SIGNS = {
+    **dict.fromkeys(["-", "–", "—", "−", "‐", "‑", "/", "×", ".."], Kind.TO),
+    **dict.fromkeys("[({", Kind.OPEN),
+    **dict.fromkeys("])}", Kind.CLOSE),
+    **dict.fromkeys(".,;:", Kind.STOP),
+    **dict.fromkeys("~%≈±", Kind.ABOUT),
+    **dict.fromkeys("<≤", Kind.BEFORE),
+    **dict.fromkeys(">≥", Kind.AFTER),
+    **dict.fromkeys("\"'“”„«»’=", Kind.FILLER),
+    "?": Kind.DOUBT,
+    "&": Kind.OR,
+}
+_ACCENTS = re.compile("[\u0300-\u036f\u200b-\u200f\ufeff]")
+
+
+@dataclass(slots=True)
+class Token:
+    """`low` and `high` are years, except that a number is in `low` and a part is in per cent."""
+
+    kind: Kind
+    text: str
+    low: int = 0
+    high: int = 0
+    capital: bool = False
+
+
+def tokenise(written: str) -> list[Token]:
+    cased = _ACCENTS.sub("", unicodedata.normalize("NFKD", written)).replace("⁄", "/")
+    # A century supplied by the editor, 13[62], and a month misread by a scanner, 0ktbr.
+    cased = re.sub(r"\b(1\d)\[(?=\d\d\b)", r"\1", cased).replace("0kt", "Okt")
+    tokens = []
+    for found in _TOKEN.finditer(cased.lower()):
+        for token in _read(found):
+            token.capital = cased[found.start() : found.start() + 1].isupper()
+            tokens.append(token)
+    return tokens
+
+
+def _read(found: re.Match[str]) -> list[Token]:
+    text = found[0]
+    match found.lastgroup:
+        case "undated":
+            return [Token(Kind.UNDATED, text)]
+        case "margin":
+            centre, margin = int(found["centre"]), int(found["by"])
+            return [Token(Kind.YEAR, text, centre - margin, centre + margin)]
+        case "period":
+            low = int(found["round"] or found["stem"].ljust(4, "0"))
+            century = len(found["stem"]) == 2 if found["stem"] else low % 100 == 0
+            return [Token(Kind.PERIOD, text, low, low + (99 if century else 9))]
+        case "day":
+            return _calendar_day(found)
+        case "year":
+            return [Token(Kind.YEAR, text, int(found["year"]), int(found["year"]))]
+        case "roman_year":
+            year = roman_value(re.sub("[. o]", "", text))
+            return [Token(Kind.YEAR if year > 1001 else Kind.UNKNOWN, text, year, year)]
+        case "fraction":
+            return [part_token(text, int(text[0]), int(text[2]))]
+        case "number":
+            return [Token(Kind.NUMBER, text, int(found["number"].replace("l", "1")))]
+        case "limit":
+            return [Token(Kind.BEFORE, text)]
+        case "item":
+            return [Token(Kind.STOP, text)]
+        case "word":
+            return [_word(text)]
+    return [Token(Kind.FILLER if text.startswith("...") else _SIGNS.get(text, Kind.UNKNOWN), text)]
+
+
+def part_token(text: str, piece: int, pieces: int) -> Token:
+    """The third quarter is piece 3 of 4."""
+    kind = Kind.PART if 1 <= piece <= pieces else Kind.UNKNOWN
+    return Token(kind, text, 100 * (piece - 1) // pieces, 100 * piece // pieces)
+
+
+def _calendar_day(found: re.Match[str]) -> list[Token]:
+    def field(letter: str) -> int:
+        digits = next(filter(None, (found.groupdict().get(letter + form) for form in "1234")), "")
+        return int(digits) if digits.isdecimal() and digits != "99" else 0
+
+    year, month, day = field("y"), field("m"), field("d")
+    if found["y3"]:  # day first or month first: the year is the same
+        month, day = sorted((month, day))
+    if month > 12 or day > 31:
+        return [Token(Kind.YEAR, found[0])]  # no year at all, and so refused
+    return [Token(Kind.SEASON, "")] * bool(month or day) + [Token(Kind.YEAR, found[0], year, year)]
+
+
+def _word(word: str) -> Token:
+    if word in KINDS:
+        return Token(KINDS[word], word)
+    if word in PARTS:
+        return Token(Kind.PART, word, *PARTS[word])
+    if word in DIVISIONS:
+        return Token(Kind.DIVISION, word, DIVISIONS[word])
+    if word in ORDINALS:
+        return Token(Kind.NUMBER, word, ORDINALS[word])
+    if (roman := _SMALL_ROMAN.fullmatch(word)) and roman[1]:
+        return Token(Kind.NUMBER, word, roman_value(roman[1]))
+    return Token(Kind.SEASON if SEASON.fullmatch(word) else Kind.UNKNOWN, word)
+
+
+def kinds_of(tokens: list[Token]) -> str:
+    return "".join([token.kind for token in tokens])

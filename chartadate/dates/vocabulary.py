@@ -1,0 +1,109 @@
+"""The words that catalogues use in dates, in lower case and without accents."""
+
+import re
+from enum import StrEnum
+
+
+class Kind(StrEnum):
+    """A token's part in a date. Each is one character, so that patterns can match a date."""
+
+    YEAR = "Y"
+    PERIOD = "P"  # a century or a decade
+    NUMBER = "d"  # a day, or the short end of a range
+    SEASON = "M"  # a month, a feast or another time of year
+    PART = "p"  # early, late, 3/4
+    DIVISION = "h"  # half, quarter
+    CENTURY = "C"
+    BEFORE = "<"
+    AFTER = ">"
+    NOT = "!"
+    ABOUT = "~"
+    DOUBT = "?"
+    TO = "-"
+    OR = "|"
+    OPEN = "("
+    CLOSE = ")"
+    STOP = "."
+    UNDATED = "U"
+    FILLER = " "
+    UNKNOWN = "x"
+
+
+KINDS = {
+    word: kind
+    for kind, words in {
+        Kind.BEFORE: "before bef by earlier ante antea vor fruher spatestens avant fore for før"
+        " forr fyrir innan inden innen senest seinest senast tidligere tidigare voor antes",
+        Kind.AFTER: "after aft since later post postea nach seit spater fruhestens apres depuis"
+        " efter eft etter eftir tidligst tidigast senere seinere senare na depois despues dopo",
+        Kind.NOT: "not no non nicht pas ikke ikkje inte ej icke niet",
+        Kind.ABOUT: "c ca cca circa circ circiter about around approx approximately um etwa gegen"
+        " vers environ env omkr omkring omtr omtrent o ved cirka ungefar omstreeks rond hacia cerca"
+        " verso probably prob perhaps possibly wohl vermutlich trolig troligen sannolikt antagelig",
+        Kind.TO: "to till until bis til a au x",
+        Kind.OR: "or and oder und ou et vel aut eller ell el og och dvs en",
+        Kind.CENTURY: "century centuries cent s saec saeculum saeculi sec secolo siglo seculo"
+        " siecle siecles jh jhd jhdt jahrh jahrhundert jahrhunderts arh arhundre arhundrede"
+        " arhundradet aarh aarhundrede eeuw",
+        Kind.UNDATED: "undated unknown none udat udateret udatert odat odaterat odaterad undatiert"
+        " ongedateerd unbekannt inconnue",
+        Kind.FILLER: "the of in on from between than year anno domini ad ce dated shortly soon"
+        " just terminus quem inter im am des der den zwischen jahr kurz bald le la de du l d an"
+        " entre peu af av i ar aar aaret aret mellem mellom mellan mell fra fran kort lige like"
+        " strax straks nest var tussen uvis ukjendt ukjent forskj",
+    }.items()
+    for word in words.split()
+}
+
+# Where in a century or a decade a word points, in per cent of it.
+PARTS = {
+    word: shares
+    for shares, words in {
+        (0, 30): "early beginning start ineunte init anfang anf fruhes debut beg begynd"
+        " begyndelsen begynnelsen borjan tidlig tidigt begin inizio",
+        (35, 65): "med mid middle medio mitte milieu midt midten mitt mitten midden",
+        (70, 100): "ex late end exeunte ende spates fin fine slutn slutningen slutten slut slutet"
+        " sent sidst utgangen eind",
+    }.items()
+    for word in words.split()
+}
+
+DIVISIONS = {
+    word: pieces
+    for pieces, words in {
+        2: "half halfte h moitie halvd halvdel halva halft halften halvar helft mitad meta",
+        3: "third drittel tiers tredjedel",
+        4: "quarter viertel quart fjerdedel fjardedel kwart",
+        10: "decade jahrzehnt decennie",
+    }.items()
+    for word in words.split()
+}
+
+LAST = -1
+ORDINALS = {
+    word: number
+    for number, words in {
+        1: "first erste erstes ersten premier premiere forste første forsta forra eerste",
+        2: "second zweite zweites zweiten seconde deuxieme andre andra anden annen annet tweede",
+        3: "dritte drittes troisieme tredje derde",
+        4: "fourth vierte viertes quatrieme fjerde fjarde",
+        LAST: "last letzte letztes dernier derniere siste sidste sista laatste",
+    }.items()
+    for word in words.split()
+} | {
+    word: number
+    for number, word in enumerate(
+        "eighth ninth tenth eleventh twelfth thirteenth fourteenth fifteenth sixteenth".split(), 8
+    )
+}
+
+SEASON = re.compile(
+    r"""(?:jan|ian|f[eo][bv]|mar[cstz]|maer|maart|a[pbv]r|ju[nl]|iu[nl]|jui|aug|sep|o[ck]t|no[vb]
+        |de[cz]|desem)(?:[a-z]*(?:r|ry|re|ris|ii|ij|ius|is|[ei]ro|[io]|us|ust|[hlnstyz]|e))?
+    |mar|ma[ijy]o?|maii|maij|mei|aout|ago(?:sto)?|enero
+    |spring|summer|autumn|winter|lent|easter|christmas|pentecost|whitsun|michaelmas
+    |fruhjahr|fruhling|herbst|ostern|pfingsten|weihnachten|printemps|ete|automne|hiver|paques|noel
+    |(?:va+r|somm[ae]r|h[oø]st|vinter|jul|fast|pa+sk|pin[dg]?s)(?:en|n|e)|somm[ae]r|h[oø]st|vinter
+    |frue|himmelf[a-z]*|[a-zø]*(?:dag|dage|dagen|messe|massa|aften|day|tag)""",
+    re.VERBOSE,
+)
