@@ -1,0 +1,37 @@
+"""Work on many charters in batches, on several cores."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from joblib import Parallel, cpu_count, delayed
+from threadpoolctl import threadpool_limits
+
+from chartadate.progress import Progress, silent
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+# Each thread holds a batch of distances, so more of them would cost too much memory.
+_MOST_THREADS = 4
+
+
+def batches(count: int, size: int) -> list[slice]:
+    return [slice(start, min(start + size, count)) for start in range(0, count, size)]
+
+
+def in_threads(
+    work: Callable[[Task], Result],
+    tasks: Sequence[Task],
+    progress: Progress = silent,
+    step: str = "",
+) -> list[Result]:
+    progress(0, step)
+    if len(tasks) < 2:
+        return [work(task) for task in tasks]
+    results = []
+    threads = Parallel(min(cpu_count(), _MOST_THREADS), "threading", return_as="generator")
+    with threadpool_limits(1, "blas"):
+        for result in threads(delayed(work)(task) for task in tasks):
+            results.append(result)
+            progress(len(results) / len(tasks), step)
+    return results

@@ -1,0 +1,70 @@
+"""Turn experts' opinions into clues: numbers that speak for or against each year."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from chartadate.dating.experts import Opinions
+from chartadate.dating.timeline import Floats, Indices, bumps
+
+# The expert of a clue that belongs to none.
+NOBODY = -1
+
+_CURVE_WIDTHS = (0.5, 2, 6, 18, 50)
+_VOTE_WIDTHS = (0.5, 2, 6, 18)
+_PRIOR_WIDTHS = (0.5, 6, 18)
+
+
+def clues(opinions: Opinions, years: Indices | None = None) -> Floats:
+    """(clues, charters, years): for the whole timeline, or for some `years` of each charter."""
+    return np.stack([clue for _, _, clue in _clues(opinions, years)], dtype=np.float32)
+
+
+def clue_sources(opinions: Opinions) -> tuple[Indices, Floats]:
+    """For each clue its expert, and how freely it may be weighted on little evidence."""
+    experts, freedoms, _ = zip(*_clues(opinions[:1], None), strict=True)
+    return np.array(experts), np.array(freedoms, np.float32)
+
+
+def circumstances(opinions: Opinions) -> Floats:
+    """What bears on how far the clues can be trusted: (charters, circumstances)."""
+    columns = [
+        np.log(opinions["amount"] + 1),
+        opinions["familiarity"],
+        np.log(opinions["variances"][:, 0]),
+        np.log(opinions["lead"] + 0.01),
+        np.log(opinions["means"].std(axis=1) + 3),
+    ]
+    return np.column_stack(columns).astype(np.float32)
+
+
+def _clues(opinions: Opinions, years: Indices | None) -> Iterator[tuple[int, float, Floats]]:
+    length = opinions["prior"].shape[1]
+    positions = np.arange(length) if years is None else years
+
+    def smoothed(curves: Floats, widths: tuple[float, ...]) -> Iterator[tuple[float, Floats]]:
+        curves = curves.astype(np.float32)
+        for width in widths:
+            heights = curves @ bumps(length, width)
+            yield width, heights if years is None else np.take_along_axis(heights, years, axis=1)
+
+    def compressed(heights: Floats, width: float) -> Floats:
+        # Like a logarithm, but a regressed curve may dip below zero.
+        return np.arcsinh(heights * (100 / width**0.5))
+
+    for width, heights in smoothed(opinions["prior"], _PRIOR_WIDTHS):
+        yield NOBODY, 1, np.log(np.maximum(heights, 0) / width + 1e-4)
+    for expert in range(opinions["means"].shape[1]):
+        freedom = 3 if expert == 0 else 1
+        gaps = np.abs(positions.astype(np.float32) - opinions["means"][:, expert, None])
+        yield expert, freedom, gaps
+        yield expert, freedom, np.log(gaps + 10)
+        for width, heights in smoothed(opinions["curves"][:, expert], _CURVE_WIDTHS):
+            yield expert, 1, compressed(heights, width)
+            if expert == 0:
+                yield expert, 1, heights
+    for width, heights in smoothed(opinions["strongest"], _VOTE_WIDTHS):
+        yield 0, 1, compressed(heights, width)
+    for expert in range(opinions["votes"].shape[1]):
+        for width, heights in smoothed(opinions["votes"][:, expert], _VOTE_WIDTHS):
+            yield expert, 1, compressed(heights, width)

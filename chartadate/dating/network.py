@@ -1,0 +1,107 @@
+"""The weights that turn clues into a log-probability for each year, and how they are learned.
+
+The first head pools every clue, linearly and through one small hidden layer. Each further head
+is linear in one expert's clues. Circumstances sharpen or flatten each head.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from chartadate.dating.timeline import Floats, normalised
+
+_HIDDEN = 24
+_BATCH = 64
+_RATE = 0.02
+_PENALTY = 12.0
+_GATE_PENALTY = 3.0
+
+
+@dataclass(frozen=True, eq=False)
+class Lessons:
+    """Held-out clues at sampled years, of which the first `inside` lie within the known date."""
+
+    clues: Floats  # (charters, years, clues)
+    circumstances: Floats  # (charters, circumstances), the last being 1
+    log_widths: Floats  # (charters, years): how many years each sample stands for
+    inside: int
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    linear: Floats  # (heads, clues)
+    gates: Floats  # (heads, circumstances)
+    hidden: Floats  # (hidden, clues)
+    thresholds: Floats  # (hidden, circumstances)
+    output: Floats  # (hidden,)
+
+    def scores(self, clues: Floats, circumstances: Floats) -> Floats:
+        """Clues (clues, charters, years) to log-probabilities (heads, charters, years)."""
+        return self._forward(clues.reshape(len(clues), -1), circumstances)[0]
+
+    def _forward(self, clues: Floats, circumstances: Floats) -> tuple[Floats, Floats, Floats]:
+        count = len(circumstances)
+        hidden = (self.hidden @ clues).reshape(len(self.hidden), count, -1)
+        hidden += (self.thresholds @ circumstances.T)[:, :, None]
+        hidden = np.maximum(hidden, 0, out=hidden).reshape(len(hidden), -1)
+        scores = self.linear @ clues
+        scores[0] += self.output @ hidden
+        sharpness = np.exp(self.gates @ circumstances.T)[:, :, None]
+        return scores.reshape(len(scores), count, -1) * sharpness, hidden, sharpness
+
+    def gradients(self, lessons: Lessons, rows: np.ndarray) -> list[Floats]:
+        """Of the mean negative log-probability of the known dates, summed over the heads."""
+        clues = lessons.clues[rows].reshape(-1, lessons.clues.shape[2])
+        circumstances = lessons.circumstances[rows]
+        scores, hidden, sharpness = self._forward(clues.T, circumstances)
+        log_mass = scores + lessons.log_widths[rows]
+        errors = normalised(log_mass)
+        errors[:, :, : lessons.inside] -= normalised(log_mass[:, :, : lessons.inside])
+        errors[np.abs(errors) < 1e-9] = 0  # subnormal numbers are slow
+        errors /= len(rows)
+        by_score = (errors * sharpness).reshape(len(errors), -1)
+        by_hidden = (hidden > 0) * by_score[0]
+        by_charter = by_hidden.reshape(len(hidden), len(rows), -1).sum(axis=2)
+        return [
+            by_score @ clues,
+            np.vecdot(errors, scores) @ circumstances,
+            self.output[:, None] * (by_hidden @ clues),
+            self.output[:, None] * (by_charter @ circumstances),
+            hidden @ by_score[0],
+        ]
+
+
+def learn(lessons: Lessons, rows: np.ndarray, freedoms: Floats, groups: int, seed: int) -> Network:
+    """Maximise the penalised likelihood of some rows' dates, by Adam.
+
+    `freedoms` (heads, clues) scales each linear weight's prior; zero keeps a clue from a head.
+    The penalty fades with the number of independent `groups`, so small collections stay simple.
+    """
+    random = np.random.default_rng(seed)
+    heads, clue_count = freedoms.shape
+    circumstance_count = lessons.circumstances.shape[1]
+    weights = [
+        np.zeros((heads, clue_count), np.float32),
+        np.zeros((heads, circumstance_count), np.float32),
+        random.standard_normal((_HIDDEN, clue_count), np.float32) / clue_count**0.5,
+        np.zeros((_HIDDEN, circumstance_count), np.float32),
+        np.zeros(_HIDDEN, np.float32),
+    ]
+    network = Network(*weights)
+    penalties = [1 / np.maximum(freedoms, 0.1) ** 2, _GATE_PENALTY, 1, 1, 1]
+    means = [np.zeros_like(weight) for weight in weights]
+    squares = [np.zeros_like(weight) for weight in weights]
+    steps = int(np.clip(len(rows) / 6, 200, 1500))
+    for step in range(1, steps + 1):
+        gradients = network.gradients(lessons, random.choice(rows, _BATCH))
+        gradients[0] *= freedoms > 0
+        rate = _RATE * min(1, 1.5 * (1 - step / steps)) * (1 - 0.99**step) ** 0.5 / (1 - 0.9**step)
+        for weight, gradient, penalty, mean, square in zip(
+            weights, gradients, penalties, means, squares, strict=True
+        ):
+            gradient += _PENALTY / groups * penalty * weight
+            mean += 0.1 * (gradient - mean)
+            square += 0.01 * (gradient**2 - square)
+            weight -= rate * mean / (np.sqrt(square) + 1e-7)
+            weight[np.abs(weight) < 1e-9] = 0
+    return network

@@ -1,0 +1,81 @@
+"""Each kind of evidence, as the texts or vectors that its experts compare."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from chartadate.dating.experts import Inputs
+from chartadate.dating.records import IMAGE, LANGUAGE, Evidence
+from chartadate.dating.spaces import NgramSpace, Space, VectorSpace
+from chartadate.features.image.survey import page_problem
+from chartadate.features.text.ngrams import Ngrams
+
+if TYPE_CHECKING:
+    from chartadate.features.image.encoders import CodebookEncoder, ScriptEncoder
+
+LETTERFORMS = "Letter-forms"
+
+WORD_FORMS = "Word forms"
+# Each language expert's n-grams, and its share in the distance between whole texts.
+TEXT_EXPERTS = {
+    "Spelling": (Ngrams("characters", 2, 3), 0.3),
+    WORD_FORMS: (Ngrams("characters", 5, 5), 0.25),
+    "Wording": (Ngrams("words", 1, 2), 0.2),
+    "Names and stems": (Ngrams("skeletons", 1, 2), 0.15),
+    "Opening words": (Ngrams("characters", 4, 4, opening=250), 0.1),
+}
+
+
+def offers(evidence: Evidence, kind: str) -> bool:
+    if kind == LANGUAGE:
+        return bool(evidence.text)
+    if kind == IMAGE:
+        return any(not page_problem(page) for page in evidence.pages)
+    return bool(evidence.letterforms)
+
+
+class Reader(Protocol):
+    def read(self, evidences: Sequence[Evidence]) -> Inputs: ...
+
+
+@dataclass(frozen=True)
+class TextReader:
+    def read(self, evidences: Sequence[Evidence]) -> Inputs:
+        return dict.fromkeys(TEXT_EXPERTS, np.array([e.text for e in evidences], object))
+
+
+@dataclass(frozen=True, eq=False)
+class PageReader:
+    encoder: "ScriptEncoder | CodebookEncoder"
+
+    def read(self, evidences: Sequence[Evidence]) -> Inputs:
+        return self.encoder.transform([evidence.pages for evidence in evidences])
+
+
+@dataclass(frozen=True, eq=False)
+class LetterformReader:
+    """Rare letter-forms count for more than those that every hand has."""
+
+    rarities: dict[str, float]
+
+    @classmethod
+    def fit(cls, evidences: Sequence[Evidence]) -> "LetterformReader":
+        counts = Counter(form for evidence in evidences for form in evidence.letterforms)
+        return cls({form: 1 + np.log(len(evidences) / counts[form]) for form in sorted(counts)})
+
+    def read(self, evidences: Sequence[Evidence]) -> Inputs:
+        rows = [
+            [r * (form in e.letterforms) for form, r in self.rarities.items()] for e in evidences
+        ]
+        vectors = np.array(rows, np.float32)
+        return {LETTERFORMS: vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1)}
+
+
+def space_of(name: str, values: NDArray[Any]) -> Space:
+    if name in TEXT_EXPERTS:
+        return NgramSpace.of(list(values), TEXT_EXPERTS[name][0])
+    return VectorSpace.of(values)

@@ -1,0 +1,162 @@
+"""Distances from any charter to the dated ones. A distance is half the squared Euclidean one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Protocol
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from chartadate.dating.timeline import Floats, Indices
+from chartadate.features.text.ngrams import NgramCounts, Ngrams, count_ngrams
+
+# For a batch this large, n-grams in this share of the texts are quicker in a dense product.
+_DENSE_BATCH = 48
+_DENSE_SHARE = 0.07
+_DAMPED_COUNTS = (1 + np.log(np.maximum(np.arange(256), 1))).astype(np.float32)
+
+
+class Space(Protocol):
+    def distances(self, values: Any, held_out: NDArray[np.bool_]) -> Floats:
+        """From each of the values to each dated charter: (queries, n), as `held_out` is."""
+
+    def holding(self, values: Any) -> "Space":
+        """The same kind of space, with other dated charters in it."""
+
+
+@dataclass(frozen=True, eq=False)
+class VectorSpace:
+    points: Floats  # centred and stretched
+    centre: Floats
+    stretch: Floats
+    half_squares: Floats
+
+    @classmethod
+    def of(cls, vectors: Floats, stretch: Floats | None = None) -> "VectorSpace":
+        centre = vectors.mean(axis=0)
+        stretch = np.ones_like(centre) if stretch is None else stretch
+        points = (vectors - centre) * stretch
+        return cls(points, centre, stretch, np.vecdot(points, points) / 2)
+
+    def holding(self, values: Floats) -> "VectorSpace":
+        return VectorSpace.of(values, self.stretch)
+
+    def distances(self, values: Floats, held_out: NDArray[np.bool_]) -> Floats:
+        queries = (values - self.centre) * self.stretch
+        distances = self.half_squares - queries @ self.points.T
+        distances += np.vecdot(queries, queries)[:, None] / 2
+        return np.maximum(distances, 0, out=distances)
+
+
+@dataclass(frozen=True, eq=False)
+class NgramSpace:
+    """Texts as TF-IDF vectors of unit length, so that a distance is one minus the cosine.
+
+    A text's length counts only the n-grams that it shares with some other text. The rest say
+    nothing about its date, and would make an odd speller seem far from everyone.
+    """
+
+    ngrams: Ngrams
+    index: NgramCounts
+    inverse_lengths: Floats
+
+    @classmethod
+    def of(cls, texts: Sequence[str], ngrams: Ngrams) -> "NgramSpace":
+        index = _count(texts, ngrams)
+        spread = index.spread
+        rarity = _rarity(spread, len(texts)) * (spread > 1)
+        values = _DAMPED_COUNTS[index.counts] * np.repeat(rarity, spread)
+        return cls(ngrams, index, _inverse_lengths(index.texts, values, len(texts)))
+
+    def holding(self, values: Sequence[str]) -> "NgramSpace":
+        return NgramSpace.of(values, self.ngrams)
+
+    def distances(self, values: Sequence[str], held_out: NDArray[np.bool_]) -> Floats:
+        index, asked = self.index, _count(values, self.ngrams)
+        positions, spread, shared = self._look_up(asked, held_out)
+        rarity = np.repeat(_rarity(spread, index.text_count), asked.spread)
+        weights = _DAMPED_COUNTS[asked.counts] * rarity * shared
+        weights *= _inverse_lengths(asked.texts, weights, len(values))[asked.texts] * rarity
+
+        dense = (spread > _DENSE_SHARE * index.text_count) & (len(values) >= _DENSE_BATCH)
+        ours = _dense(asked.starts, asked.texts, weights, np.flatnonzero(dense), len(values))
+        theirs = _dense_counts(
+            index.starts, index.texts, index.counts, positions[dense], index.text_count
+        )
+        products = ours.T @ theirs
+        rare = np.flatnonzero(shared & ~np.repeat(dense, asked.spread))
+        rare = rare[np.argsort(asked.texts[rare], kind="stable")]
+        entries = asked.texts[rare], np.repeat(positions, asked.spread)[rare], weights[rare]
+        _add_products(products, *entries, index.starts, index.texts, index.counts)
+
+        products *= -self.inverse_lengths
+        products += 1
+        return np.maximum(products, 0, out=products)
+
+    def known_share(self, texts: Sequence[str], held_out: NDArray[np.bool_]) -> Floats:
+        """The share of each text's different n-grams that occur in the dated texts."""
+        asked = count_ngrams(texts, self.ngrams)
+        known = np.bincount(asked.texts, self._look_up(asked, held_out)[2], len(texts))
+        return (known / np.bincount(asked.texts, minlength=len(texts)).clip(1)).astype(np.float32)
+
+    def _look_up(
+        self, asked: NgramCounts, held_out: NDArray[np.bool_]
+    ) -> tuple[Indices, NDArray[np.int32], NDArray[np.bool_]]:
+        """Each n-gram's position and spread here, and whether each use of it is shared."""
+        index = self.index
+        positions = index.find(asked.hashes)
+        spread = np.where(positions < 0, 0, index.starts[positions + 1] - index.starts[positions])
+        shared = np.repeat(spread > 0, asked.spread)
+        lone = np.flatnonzero(np.repeat(spread == 1, asked.spread))
+        owners = index.texts[index.starts[np.repeat(positions, asked.spread)[lone]]]
+        shared[lone] = ~held_out[asked.texts[lone], owners]
+        return positions, spread, shared
+
+
+def _count(texts: Sequence[str], ngrams: Ngrams) -> NgramCounts:
+    """Counts are damped, so a byte holds all that matters of one."""
+    found = count_ngrams(texts, ngrams)
+    return replace(found, counts=np.minimum(found.counts, 255).astype(np.uint8))
+
+
+def _rarity(spread: NDArray[Any], text_count: int) -> Floats:
+    return (1 + np.log((text_count + 1) / np.maximum(spread, 2))).astype(np.float32)
+
+
+def _inverse_lengths(texts: NDArray[Any], values: Floats, text_count: int) -> Floats:
+    return (np.bincount(texts, values**2, text_count).clip(1) ** -0.5).astype(np.float32)
+
+
+@njit(cache=True, nogil=True)
+def _dense(starts: Any, texts: Any, values: Floats, ngrams: Indices, text_count: int) -> Floats:
+    matrix = np.zeros((len(ngrams), text_count), np.float32)
+    for row, ngram in enumerate(ngrams):
+        for entry in range(starts[ngram], starts[ngram + 1]):
+            matrix[row, texts[entry]] = values[entry]
+    return matrix
+
+
+@njit(cache=True, nogil=True)
+def _dense_counts(starts: Any, texts: Any, counts: Any, ngrams: Indices, text_count: int) -> Floats:
+    matrix = np.zeros((len(ngrams), text_count), np.float32)
+    for row, ngram in enumerate(ngrams):
+        for entry in range(np.uint64(starts[ngram]), np.uint64(starts[ngram + 1])):
+            matrix[row, texts[entry]] = _DAMPED_COUNTS[counts[entry]]
+    return matrix
+
+
+@njit(cache=True, nogil=True)
+def _add_products(
+    products: Floats,
+    queries: Any,
+    ngrams: Indices,
+    weights: Floats,
+    starts: Any,
+    texts: Any,
+    counts: Any,
+) -> None:
+    for i, ngram in enumerate(ngrams):
+        row, weight = products[queries[i]], weights[i]
+        for entry in range(np.uint64(starts[ngram]), np.uint64(starts[ngram + 1])):
+            row[texts[entry]] += weight * _DAMPED_COUNTS[counts[entry]]

@@ -1,0 +1,81 @@
+"""The grid of years on which a model works, and dated charters' places on it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from chartadate.dates.ranges import YearRange
+
+Floats = NDArray[np.float32]
+Indices = NDArray[np.intp]
+
+# A charter may be somewhat older or younger than any that is dated.
+_MARGIN = 30
+
+
+@dataclass(frozen=True)
+class Timeline:
+    first_year: int
+    length: int
+
+    @classmethod
+    def around(cls, dates: Sequence[YearRange]) -> "Timeline":
+        years = [year for date in dates for year in (date.low, date.high) if year is not None]
+        return cls(min(years) - _MARGIN, max(years) - min(years) + 2 * _MARGIN + 1)
+
+    def spans(self, dates: Sequence[YearRange]) -> Indices:
+        """Each date's first and last position, (dates, 2). An open end runs to the grid's end."""
+        last = self.length - 1
+        ends = [
+            (
+                0 if date.low is None else date.low - self.first_year,
+                last if date.high is None else date.high - self.first_year,
+            )
+            for date in dates
+        ]
+        return np.array(ends, np.intp).reshape(-1, 2)
+
+
+def spread(weights: Floats, spans: Indices, length: int, charters: Indices | None = None) -> Floats:
+    """Lay weights (rows, k) on the years, each evenly over its charter's span: (rows, length).
+
+    `charters` (rows, k) says whose the weights are; without it, column j is charter j.
+    """
+    if charters is None:
+        charters = np.arange(len(spans))[None]
+    return _spread(weights, spans, length, charters)
+
+
+@njit(cache=True, nogil=True)
+def _spread(weights: Floats, spans: Indices, length: int, charters: Indices) -> Floats:
+    curves = np.empty((len(weights), length), np.float32)
+    thinning = 1 / (spans[:, 1] - spans[:, 0] + 1)
+    for row in range(len(weights)):
+        steps, whose = np.zeros(length + 1), charters[row % len(charters)]
+        for column, charter in enumerate(whose):
+            height = weights[row, column] * thinning[charter]
+            steps[spans[charter, 0]] += height
+            steps[spans[charter, 1] + 1] -= height
+        level = 0.0
+        for year in range(length):
+            level += steps[year]
+            curves[row, year] = level
+    return curves
+
+
+@lru_cache(maxsize=16)
+def bumps(length: int, width: float) -> Floats:
+    """Row t is a Gaussian bump of height one at position t: (length, length)."""
+    gaps = np.subtract.outer(np.arange(length), np.arange(length)) / width
+    return np.where(np.abs(gaps) < 6, np.exp(-0.5 * gaps**2), 0).astype(np.float32)
+
+
+def normalised(log_curves: NDArray[Any]) -> Floats:
+    """Probabilities from their logarithms, along the last axis."""
+    curves = np.exp(np.maximum(log_curves - log_curves.max(axis=-1, keepdims=True), -60))
+    return (curves / curves.sum(axis=-1, keepdims=True)).astype(np.float32, copy=False)
