@@ -77,20 +77,20 @@ def listed_names(db: Database) -> dict[int, str]:
 
 def note_seen(db: Database, account_id: int, charter_ids: Iterable[int], what: Seen) -> None:
     db.conn.executemany(
-        "INSERT OR IGNORE INTO sightings VALUES (?, ?, ?)",
+        "INSERT OR IGNORE INTO things_seen VALUES (?, ?, ?)",
         [(account_id, charter_id, what.value) for charter_id in charter_ids],
     )
 
 
 def charters_seen(db: Database, account_id: int, what: Seen) -> set[int]:
-    sql = "SELECT charter_id FROM sightings WHERE account_id = ? AND what = ?"
+    sql = "SELECT charter_id FROM things_seen WHERE account_id = ? AND what = ?"
     return {charter_id for (charter_id,) in db.execute(sql, [account_id, what.value])}
 
 
 def seen_of(db: Database, account_id: int, charter_id: int) -> set[Seen]:
     """What a person has seen of a charter, of its group, or of another with the same image."""
     rows = db.execute(
-        """SELECT DISTINCT what FROM sightings CROSS JOIN charters c ON c.id = charter_id
+        """SELECT DISTINCT what FROM things_seen CROSS JOIN charters c ON c.id = charter_id
         WHERE account_id = :account AND (
             c.id = :charter
             OR c.group_name = (SELECT nullif(group_name, '') FROM charters WHERE id = :charter)
@@ -102,5 +102,5 @@ def seen_of(db: Database, account_id: int, charter_id: int) -> set[Seen]:
     return {Seen(what) for (what,) in rows}
 
 
-def forget_sightings(db: Database, account_id: int) -> None:
-    db.execute("DELETE FROM sightings WHERE account_id = ?", [account_id])
+def forget_seen(db: Database, account_id: int) -> None:
+    db.execute("DELETE FROM things_seen WHERE account_id = ?", [account_id])

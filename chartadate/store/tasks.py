@@ -28,6 +28,7 @@ class Task:
     charter_id: int
     work: Work
     state: State
+    leased: bool
     changed_at: float
 
 
@@ -42,11 +43,15 @@ class Draft:
 
 def _select(db: Database, condition: str, parameters: list[Any]) -> list[Task]:
     rows = db.execute(
-        f"""SELECT id, token, account_id, charter_id, kind, state, changed_at FROM tasks
-        WHERE {condition} ORDER BY changed_at DESC""",
+        f"""SELECT id, token, account_id, charter_id, kind, state, leased_until, changed_at
+        FROM tasks WHERE {condition} ORDER BY changed_at DESC""",
         parameters,
     )
-    return [Task(a, b, c, d, Work(kind), state, at) for a, b, c, d, kind, state, at in rows]
+    now = time.time()
+    return [
+        Task(key, token, account, charter, Work(kind), state, until > now, at)
+        for key, token, account, charter, kind, state, until, at in rows
+    ]
 
 
 def find_task(db: Database, account_id: int, token: str) -> Task | None:

@@ -37,7 +37,7 @@ def account_changed(collection: Collection, account_id: int) -> None:
 def forget_account(db: Database, account_id: int) -> None:
     """Delete what is private to an account. Its submissions and guesses stay."""
     tasks.forget_tasks(db, account_id)
-    guesses.forget_sightings(db, account_id)
+    guesses.forget_seen(db, account_id)
 
 
 def personal_work(collection: Collection, account_id: int) -> dict[str, list[dict[str, Any]]]:

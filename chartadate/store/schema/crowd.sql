@@ -78,7 +78,7 @@ CREATE INDEX guesses_by_charter ON guesses (charter_id);
 CREATE INDEX guesses_by_account ON guesses (account_id, charter_id);
 
 -- What a person has been shown of a charter, so that a later guess is known not to be blind.
-CREATE TABLE sightings (
+CREATE TABLE things_seen (
     account_id INTEGER NOT NULL REFERENCES accounts,
     charter_id INTEGER NOT NULL REFERENCES charters,
     what TEXT NOT NULL CHECK (what IN ('own text', 'text', 'answer')),

@@ -1,0 +1,290 @@
+// The desk: one charter after another, through the guess, the text and the result.
+
+import { flagDialog, guideDialog } from "./dialogs.js";
+import { button, h, icon, iconButton, openDialog, show, span, troubleLine } from "./dom.js";
+import { sendLeftovers } from "./draft.js";
+import { Editor } from "./editor.js";
+import { guessForm } from "./guess.js";
+import { Layout } from "./layout.js";
+import { lullView } from "./lull.js";
+import { resultView } from "./result.js";
+import { disagreements, returnDialog, reviewSummary } from "./review.js";
+import { post } from "./server.js";
+import { SUBMIT, isSubmit, onShortcut } from "./shortcuts.js";
+import { keep, kept } from "./storage.js";
+import { Viewer } from "./viewer.js";
+
+const LEASE_RENEWAL = 60_000;
+const TITLES = { transcribe: "Transcribe", guess: "Quick guess", review: "Review" };
+
+export async function start(root, settings) {
+  const [viewer] = await Promise.all([Viewer.create(), sendLeftovers()]);
+  const desk = new Desk(root, settings, viewer);
+  return () => desk.stop();
+}
+
+class Desk {
+  task = null;
+  editor = null;
+  source = "queue";
+  panel = h("div.panel");
+  lull = h("div");
+  news = h("span.news", { role: "status" });
+  stopping = new AbortController();
+
+  constructor(root, settings, viewer) {
+    Object.assign(this, { root, settings, viewer, work: settings.work });
+    [this.trouble, this.attempt] = troubleLine();
+    this.layout = new Layout(viewer, this.panel);
+    this.language = kept("language") ?? "";
+    show(root, this.bar(), this.trouble, this.layout.element, this.lull);
+    root.dataset.step = "loading";
+    this.listen();
+    const address = new URL(location.href);
+    const token = address.searchParams.get("task");
+    // Or a reload, three charters later, would go back to this one.
+    if (token) history.replaceState(history.state, "", address.pathname);
+    this.attempt(() => (token ? this.takeUp(token) : this.next()).catch((error) => this.showFailure(error)));
+  }
+
+  bar() {
+    const tool = (name, label, action, classes = "") => button([icon(name), label], action, `.plain${classes}`);
+    const onchange = () => this.attempt(() => this.next({ language: this.languages.value }));
+    this.languages = h("select", { "aria-label": "Language", hidden: true, onchange });
+    const fullScreen = () => (document.fullscreenElement ? document.exitFullscreen() : this.root.requestFullscreen());
+    const swap = iconButton("layout", "Image beside or above the text", () => this.layout.swap());
+    swap.classList.add("swap");
+    return h(
+      "div.bar",
+      {},
+      h("h1", {}, TITLES[this.work]),
+      this.news,
+      this.languages,
+      tool("skip", "Skip", () => this.attempt(() => this.leave("skip")), ".at-work"),
+      this.work !== "review" && tool("flag", "Unreadable", () => this.flag(), ".at-work"),
+      this.work !== "guess" && tool("book", "Guide", () => this.guide()),
+      swap,
+      document.fullscreenEnabled && iconButton("expand", "Full screen", fullScreen),
+    );
+  }
+
+  listen() {
+    const { viewer, root } = this;
+    const on = (target, type, listener) => target.addEventListener(type, listener, { signal: this.stopping.signal });
+    on(root, "keydown", onShortcut({
+      ArrowLeft: () => viewer.pan(-1, 0),
+      ArrowRight: () => viewer.pan(1, 0),
+      ArrowUp: () => viewer.pan(0, -1),
+      ArrowDown: () => viewer.pan(0, 1),
+      PageUp: () => viewer.turn(-1),
+      PageDown: () => viewer.turn(1),
+      I: () => viewer.zoom(1),
+      O: () => viewer.zoom(-1),
+      W: () => viewer.showWhole(),
+      R: () => viewer.rotate(),
+      H: () => root.querySelector("dialog") || this.guide(),
+    }));
+    on(root, "keydown", (event) => {
+      if (!isSubmit(event) || event.target.closest("dialog")) return;
+      event.preventDefault();
+      this.panel.querySelector(".primary")?.click();
+    });
+    const save = () => this.editor?.draft.save();
+    on(document, "visibilitychange", save);
+    on(window, "online", save);
+    on(window, "beforeunload", (event) => {
+      const draft = this.editor?.draft;
+      if (draft?.unsaved && !draft.inBrowser) event.preventDefault();
+    });
+    const fillWindow = () => root.style.setProperty("--top", `${Math.max(root.getBoundingClientRect().top, 56)}px`);
+    on(window, "resize", fillWindow);
+    fillWindow();
+    this.renewal = setInterval(() => this.task && post("lease", { token: this.task.token }).catch(() => {}), LEASE_RENEWAL);
+  }
+
+  stop() {
+    this.editor?.draft.save();
+    this.stopping.abort();
+    clearInterval(this.renewal);
+    this.layout.observer.disconnect();
+    this.viewer.destroy();
+  }
+
+  async next({ language = this.language, source = this.source } = {}) {
+    await this.editor?.draft.save();
+    const answer = await post("next", { work: this.work, language, source });
+    // The language may have been chosen in another collection at this address.
+    if (language && !answer.languages.includes(language)) return this.next({ language: "", source });
+    keep("language", (this.language = language));
+    this.source = answer.task && source === "second reading" ? source : "queue";
+    this.receive(answer);
+  }
+
+  async takeUp(token) {
+    this.receive(await post("take-up", { token }));
+  }
+
+  async leave(route, message = {}) {
+    await this.editor?.draft.save();
+    await post(route, { token: this.task.token, ...message });
+    await this.next();
+  }
+
+  receive(answer) {
+    const options = answer.languages.map((name) => h("option", { value: name }, name));
+    show(this.languages, h("option", { value: "" }, "Any language"), options);
+    this.languages.value = this.language;
+    this.languages.hidden = options.length < 2 && !this.language;
+    this.news.textContent = "";
+    this.task = answer.task;
+    if (!this.task) return this.showLull(lullView(answer, this.settings, (options) => this.attempt(() => this.next(options))));
+    if (this.task.step === "review") this.showReview();
+    else if (this.task.step === "guess" || this.work === "guess") this.showGuess();
+    else this.showText();
+    this.viewer.open(this.task.pages, Boolean(this.editor));
+  }
+
+  showLull(view) {
+    this.editor = null;
+    this.root.dataset.step = "lull";
+    show(this.panel);
+    show(this.lull, view).querySelector("[data-first]")?.focus();
+  }
+
+  showFailure(error) {
+    const again = button("Try again", () => this.attempt(() => this.next()), ".primary");
+    this.showLull(h("div.lull", {}, h("p", {}, error.message), again));
+  }
+
+  showStep(step, editor, ...content) {
+    this.editor = editor;
+    this.root.dataset.step = step;
+    show(this.lull);
+    show(this.panel, content);
+    this.layout.suit(this.task, Boolean(editor));
+    this.panel.scrollTop = 0;
+    // On a tablet, the keyboard would cover the charter before it has been seen.
+    const touch = matchMedia("(pointer: coarse)").matches;
+    this.panel.querySelector(touch && step !== "result" ? "h2" : "[data-first]")?.focus({ preventScroll: true });
+  }
+
+  heading(words, ...beside) {
+    return h("div.heading", {}, h("h2", { tabindex: -1 }, words), this.task.language && h("span.tag", {}, this.task.language), beside);
+  }
+
+  showGuess() {
+    const { token } = this.task;
+    const send = async (guess) => {
+      this.task = (await post("guess", { token, ...guess })).task;
+      if (this.work === "guess") await this.showResult();
+      else this.showText();
+    };
+    // Without a connection, the typing can begin all the same.
+    const leaveOut = () => send({}).catch(() => this.showText());
+    const form = this.work === "guess"
+      ? guessForm(this.task, "Guess", send)
+      : guessForm(this.task, "Guess, then transcribe", send, ["Leave the guess out", leaveOut]);
+    this.showStep("guess", null, this.heading("When was this written?"), form);
+  }
+
+  showText() {
+    const { notes, secondReading } = this.task;
+    const editor = new Editor(this.task, "Transcription");
+    const [trouble, attempt] = troubleLine();
+    const submit = () => attempt(() => this.handIn("submit", {}, () => this.showResult()));
+    const note = ({ returned, text }) =>
+      h("p.note", {}, h("strong", {}, returned ? "From the reviewer: " : "From the archivist: "), text);
+    this.showStep(
+      "text",
+      editor,
+      this.heading("What does it say?", secondReading && h("span.tag", {}, "second reading"), this.guessButton()),
+      notes.map(note),
+      editor.element,
+      trouble,
+      h("div.actions.foot", {}, editor.status, button("Submit", submit, ".primary", { title: SUBMIT })),
+    );
+  }
+
+  guessButton() {
+    const label = () => {
+      const { guess } = this.task;
+      return guess ? `Your guess: ${span(guess.low, guess.high)}` : "Add a guess";
+    };
+    const open = () =>
+      openDialog(this.root, "When was this written?", (close) => {
+        const send = async (guess) => {
+          this.task.guess = (await post("guess", { token: this.task.token, ...guess })).task.guess;
+          opener.textContent = label();
+          close();
+        };
+        const remark = "A guess made after reading helps to date an undated charter, but does not count towards your skill.";
+        return [h("p.quiet", {}, remark), guessForm({ ...this.task, specimens: [] }, "Save this guess", send)];
+      });
+    const opener = button(label(), open, ".plain.aside");
+    return opener;
+  }
+
+  /** Nothing can be typed between the last save and the next step, where it would be missed. */
+  async handIn(route, message, then) {
+    const { box, draft } = this.editor;
+    box.readOnly = true;
+    try {
+      if (await draft.handIn(route, message)) await then();
+    } finally {
+      box.readOnly = false;
+    }
+  }
+
+  async showResult() {
+    const { token } = this.task;
+    const transcribed = this.work === "transcribe";
+    const outcome = h("div.outcome", { "aria-live": "polite" }, h("p.quiet", {}, "Asking the model…"));
+    const next = button("Next charter", () => this.attempt(() => this.next()), ".primary", { "data-first": true });
+    const correct = transcribed && button("Correct my text", () => this.attempt(() => this.takeUp(token)));
+    const heading = this.heading(transcribed ? "Thank you. Your text is in." : "Your guess is in");
+    this.showStep("result", null, heading, outcome, h("div.actions", {}, next, correct));
+    const view = await post("result", { token }).then(
+      (answer) => resultView(answer, transcribed),
+      (error) => h("p", {}, `Your work is safe, but the result cannot be shown. ${error.message}`),
+    );
+    show(outcome, view);
+  }
+
+  showReview() {
+    const { task } = this;
+    const editor = new Editor(task, "Text to approve", task.pieces.map((piece) => piece.text).join(""));
+    const [trouble, attempt] = troubleLine();
+    const note = h("input", { type: "text", maxlength: 1000, "aria-label": "A note for the volunteers", placeholder: "A word of thanks or advice (optional)" });
+    const done = async (news) => {
+      await this.next();
+      this.news.textContent = news;
+    };
+    const approve = () =>
+      attempt(() => this.handIn("approve", { lastVersion: task.lastVersion, note: note.value }, () => done("Approved. Thank you.")));
+    const giveBack = () => returnDialog(this.root, task, () => this.attempt(() => done("Returned with your note.")));
+    this.showStep(
+      "review",
+      editor,
+      this.heading("Is this what it says?"),
+      h("p.quiet", {}, reviewSummary(task)),
+      disagreements(task, editor),
+      editor.element,
+      trouble,
+      h("div.actions.foot", {}, editor.status),
+      h("div.actions.foot", {}, note, button("Return…", giveBack), button("Approve", approve, ".primary", { title: SUBMIT })),
+    );
+  }
+
+  guide() {
+    guideDialog(this.root, this.settings.guide);
+  }
+
+  flag() {
+    flagDialog(this.root, async (note, close) => {
+      await this.leave("flag", { note });
+      close();
+      this.news.textContent = "Flagged for the archivist.";
+      this.panel.querySelector("[data-first]")?.focus();
+    });
+  }
+}

@@ -1,0 +1,154 @@
+// A charter's pages in OpenSeadragon, with our own controls.
+
+import { button, h, iconButton, show } from "./dom.js";
+
+const ZOOM_STEP = 1.4;
+const PAN_SHARE = 0.2;
+
+const library = new Promise((onload, onerror) => {
+  const src = new URL("../openseadragon.min.js", import.meta.url);
+  document.head.append(h("script", { src, onload, onerror }));
+});
+
+export class Viewer {
+  #seadragon;
+  #pages = [];
+  #page = 0;
+  #reading = false;
+  #stage = h("div.stage");
+  #pager = h("div.tools.pager");
+  #lighting = h("form.lighting", { hidden: true, oninput: () => this.#light() });
+
+  static async create() {
+    await library;
+    return new Viewer();
+  }
+
+  constructor() {
+    const slider = (label, name, max) =>
+      h("label", {}, label, h("input", { type: "range", name, min: 40, max, step: 5, value: 100 }));
+    show(
+      this.#lighting,
+      slider("Brightness", "brightness", 200),
+      slider("Contrast", "contrast", 300),
+      h("label.tick", {}, h("input", { type: "checkbox", name: "invert" }), "Invert"),
+      button("Reset", () => this.#resetLight(), ".plain"),
+    );
+    const light = iconButton("light", "Brightness, contrast and invert", () => {
+      this.#lighting.hidden = !this.#lighting.hidden;
+      light.ariaExpanded = String(!this.#lighting.hidden);
+    });
+    light.ariaExpanded = "false";
+    const tools = h(
+      "div.tools",
+      {},
+      iconButton("plus", "Zoom in", () => this.zoom(1)),
+      iconButton("minus", "Zoom out", () => this.zoom(-1)),
+      iconButton("fit", "Show the whole page", () => this.showWhole()),
+      iconButton("rotate", "Rotate", () => this.rotate()),
+      light,
+    );
+    this.element = h("div.viewer", {}, this.#stage, tools, this.#lighting, this.#pager);
+    this.#seadragon = OpenSeadragon({
+      element: this.#stage,
+      drawer: "canvas",
+      showNavigationControl: false,
+      animationTime: matchMedia("(prefers-reduced-motion)").matches ? 0 : 0.35,
+      maxZoomPixelRatio: 4,
+      minZoomImageRatio: 0.7,
+      visibilityRatio: 0.6,
+      // Leaves the browser a connection for autosaves.
+      imageLoaderLimit: 4,
+      tileRetryMax: 20,
+      gestureSettingsMouse: { clickToZoom: false, dblClickToZoom: true },
+    });
+    this.#seadragon.addHandler("open", () => this.#frame());
+    const { canvas } = this.#seadragon;
+    canvas.role = "application";
+    canvas.ariaLabel = "The charter. Arrow keys move it; plus and minus zoom.";
+  }
+
+  /** With `reading`, a page starts at its top and as wide as the viewer; otherwise whole. */
+  open(pages, reading = false) {
+    this.#pages = pages;
+    this.#reading = reading;
+    this.#resetLight();
+    const turn = (name, label, step) => iconButton(name, label, () => this.turn(step));
+    const number = h("span", { "aria-live": "polite" });
+    show(this.#pager, turn("previous", "Previous page", -1), number, turn("next", "Next page", 1));
+    this.#pager.hidden = pages.length < 2;
+    if (pages.length) this.#openPage(0);
+    else this.#seadragon.close();
+  }
+
+  /** Frame the page afresh, after the viewer has been given another shape. */
+  reframe(reading) {
+    this.#reading = reading;
+    this.#frame();
+  }
+
+  #openPage(page) {
+    this.#page = page;
+    this.#pager.children[1].textContent = `Page ${page + 1} of ${this.#pages.length}`;
+    this.#seadragon.viewport.setRotation(0, true);
+    this.#seadragon.open(this.#pages[page]);
+  }
+
+  #frame() {
+    const { viewport, world } = this.#seadragon;
+    const { clientWidth: width, clientHeight: height } = this.#stage;
+    if (!world.getItemCount() || !width || !height) return;
+    viewport.resize(new OpenSeadragon.Point(width, height));
+    const tall = world.getHomeBounds().height > height / width && !viewport.getRotation();
+    if (this.#reading && tall) viewport.fitBounds(new OpenSeadragon.Rect(0, 0, 1, height / width), true);
+    else viewport.goHome(true);
+  }
+
+  turn(step) {
+    if (this.#pages[this.#page + step]) this.#openPage(this.#page + step);
+  }
+
+  zoom(steps) {
+    this.#seadragon.viewport.zoomBy(ZOOM_STEP ** steps).applyConstraints();
+  }
+
+  pan(right, down) {
+    const { viewport } = this.#seadragon;
+    const { x, y } = viewport.getContainerSize().times(PAN_SHARE);
+    const step = viewport.deltaPointsFromPixels(new OpenSeadragon.Point(right * x, down * y));
+    viewport.panBy(step).applyConstraints();
+  }
+
+  showWhole() {
+    this.#seadragon.viewport.goHome();
+  }
+
+  rotate() {
+    const { viewport } = this.#seadragon;
+    viewport.setRotation((viewport.getRotation() + 90) % 360);
+  }
+
+  #resetLight() {
+    this.#lighting.reset();
+    this.#light();
+  }
+
+  #light() {
+    const { brightness, contrast, invert } = this.#lighting.elements;
+    const filter = `brightness(${brightness.value}%) contrast(${contrast.value}%)`;
+    this.#seadragon.drawer.canvas.style.filter = `${filter} invert(${Number(invert.checked)})`;
+  }
+
+  destroy() {
+    this.#seadragon.destroy();
+    this.element.remove();
+  }
+}
+
+/** The viewer alone, for other pages. */
+export async function start(root, { pages }) {
+  const viewer = await Viewer.create();
+  show(root, viewer.element);
+  viewer.open(pages);
+  return () => viewer.destroy();
+}

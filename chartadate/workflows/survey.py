@@ -1,0 +1,100 @@
+"""The collection ranked for the queues, kept for a while so that the next charter comes at once."""
+
+import threading
+import time
+from collections import Counter
+from dataclasses import dataclass, field
+from weakref import WeakKeyDictionary
+
+from sqlite_utils import Database
+
+from chartadate.crowd import queue
+from chartadate.crowd.queue import Candidate
+from chartadate.store import queue as store
+from chartadate.store.collection import Collection
+
+# A survey is kept for this many times as long as it took, which bounds its share of the processor.
+KEPT_FOR = 200
+USUAL_YEARS = (1000, 1600)
+
+
+@dataclass(frozen=True)
+class Ranking:
+    undated: list[Candidate]
+    dated: list[Candidate]
+
+
+@dataclass(frozen=True)
+class Survey:
+    landmarks: tuple[int | None, ...]
+    good_until: float
+    photographed: int
+    languages: list[str]
+    years: tuple[int, int]  # the ends of the scale for guesses
+    specimens: list[int]
+    to_transcribe: Ranking
+    to_read_again: Ranking
+    to_guess: Ranking
+
+
+@dataclass
+class _Kept:
+    survey: Survey | None = None
+    lock: threading.Lock = field(default_factory=threading.Lock)
+
+
+_kept: WeakKeyDictionary[Collection, _Kept] = WeakKeyDictionary()
+
+
+def survey_of(collection: Collection) -> Survey:
+    """A recent survey. Only its order can be out of date: each offer is checked when it is made."""
+    kept = _kept.setdefault(collection, _Kept())
+    with collection.reading() as db:
+        landmarks = store.landmarks(db)
+    # While one thread renews it, the others make do with the old one.
+    if kept.lock.acquire(blocking=kept.survey is None):
+        try:
+            old = kept.survey
+            if old is None or old.landmarks != landmarks or old.good_until < time.monotonic():
+                with collection.reading() as db:
+                    kept.survey = _take_survey(db)
+        finally:
+            kept.lock.release()
+    assert kept.survey is not None
+    return kept.survey
+
+
+def expire_survey(collection: Collection) -> None:
+    _kept.pop(collection, None)
+
+
+def _take_survey(db: Database) -> Survey:
+    started = time.thread_time()
+    candidates = store.candidates(db)
+    undated = queue.widest_first([c for c in candidates if c.year is None])
+    dated = [c for c in candidates if c.year is not None]
+    originals = [c for c in dated if c.original]
+    guessed: Counter[int] = Counter()
+    for candidate in originals:
+        guessed[(candidate.year or 0) // queue.PERIOD] += candidate.guesses
+    years = [c.year for c in dated if c.year is not None]
+    to_transcribe = Ranking(
+        [c for c in undated if c.needs_text],
+        queue.thinnest_first([c for c in dated if c.needs_text], store.texts_by_period(db)),
+    )
+    to_guess = Ranking(queue.least_guessed_first(undated), queue.thinnest_first(originals, guessed))
+    specimens = [candidate.id for candidate in queue.choose_specimens(originals)]
+    return Survey(
+        landmarks=store.landmarks(db),
+        photographed=len(candidates),
+        languages=sorted({c.language for c in candidates} - {""}),
+        years=(
+            min([*years, USUAL_YEARS[0]]) // 100 * 100,
+            -(-max([*years, USUAL_YEARS[1]]) // 100) * 100,
+        ),
+        specimens=specimens,
+        to_transcribe=to_transcribe,
+        to_read_again=Ranking(undated, to_guess.dated),
+        to_guess=to_guess,
+        good_until=time.monotonic() + KEPT_FOR * (time.thread_time() - started),
+    )
