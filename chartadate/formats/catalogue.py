@@ -8,6 +8,7 @@ from pathlib import Path
 from chartadate.dates.ranges import YearRange
 from chartadate.dates.spellings import DateError, column_parser, parse_date
 from chartadate.formats.columns import list_columns, match_columns
+from chartadate.formats.exported import IMAGE_NAMES
 from chartadate.formats.folders import Finder, is_address
 from chartadate.formats.records import (
     CharterRecord,
@@ -21,11 +22,12 @@ from chartadate.formats.sheets import BadRow, Sheet
 from chartadate.formats.text import UNREADABLE
 
 PLAIN_FIELDS = ("text", "language", "place", "hand", "group", "tradition")
-# Our exports' own columns. The first holds the pages' names; the collection supplies the other.
-IMAGE_NAMES = "image_names"
-TEXT_SOURCE = "text_source"
-DATE_SOURCE = "date_source"
-RESULT_COLUMNS = ({"estimate", "low90"}, {"rank", "neighbour"}, {"cluster", "probability"})
+RESULT_COLUMNS = (
+    {"estimate", "low90"},
+    {"rank", "neighbour"},
+    {"cluster", "probability"},
+    {"year", "probability"},
+)
 
 
 class Catalogue:
@@ -37,8 +39,8 @@ class Catalogue:
         self.sheet, self.label, self.folder, self.finder = sheet, label, folder, finder
         self.columns = sheet.columns
         self.fields = match_columns(self.columns, chosen)
-        stated = {"date" if "year" in field else field for field in self.fields}
-        self.stated = frozenset(stated)
+        self.stated = frozenset("date" if "year" in field else field for field in self.fields)
+        self.characters_read = 0
 
     def readings(self) -> Iterator[Reading]:
         if (
@@ -64,7 +66,9 @@ class Catalogue:
                 yield self._record(number, dict(zip(self.columns, cells, strict=True)))
 
     def _record(self, number: int, row: dict[str, str]) -> CharterRecord:
-        garbled = any(UNREADABLE in cell for cell in row.values())
+        whole_row = ",".join(row.values())
+        self.characters_read += len(whole_row)
+        garbled = UNREADABLE in whole_row
         cells = {field: row[column] for field, column in self.fields.items()}
         for column in self.fields.values():
             row.pop(column, None)

@@ -1,13 +1,16 @@
 """What every reader gives: charters, and problems with the rows that it could not read."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from chartadate.dates.ranges import YearRange
 from chartadate.errors import ChartadateError
 
-TRADITIONS = ("original", "copy", "forgery")
+# Metadata that has a meaning here.
+CONTRIBUTORS = "contributors"
+DATE_AS_WRITTEN = "date as written"
+PRACTICE_MARK = "generated_for_practice"
 
 
 class FormatError(ChartadateError):
@@ -32,6 +35,9 @@ class WebImage:
     name: str = ""
     manifest: bool = False
     optional: bool = False  # the server answers with an error where there is no photograph
+    fallbacks: Sequence[str] = ()  # other addresses of the same picture
+    region: Sequence[float] = ()  # left, top, right and bottom, as shares of the picture
+    rotation: float = 0  # degrees clockwise
 
 
 @dataclass(frozen=True, slots=True)

@@ -39,16 +39,14 @@ def unescape_formula(text: str) -> str:
 
 def _plain(cell: Any) -> Any:
     """NumPy's scalars as Python's, a missing number as None, and other objects as text."""
-    if cell is None or type(cell) in (str, int):
-        return cell
     cell = cell.item() if hasattr(cell, "item") else cell
     if isinstance(cell, float):
         return cell if math.isfinite(cell) else None
-    return cell if isinstance(cell, int) else str(cell)
+    return cell if cell is None or isinstance(cell, int) else str(cell)
 
 
 def _plain_rows(table: Table) -> Iterator[list[Any]]:
-    return ([_plain(cell) for cell in row] for row in table.rows)
+    return ([c if type(c) in (str, int) else _plain(c) for c in row] for row in table.rows)
 
 
 def _write_delimited(table: Table, file: IO[bytes], delimiter: str) -> None:

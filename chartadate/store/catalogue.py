@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from sqlite_utils import Database
 
 from chartadate.dates.ranges import YearRange
+from chartadate.formats.records import CONTRIBUTORS
 
 COLUMN_OF_FIELD = {
     "date": "catalogue_date",
@@ -92,14 +93,25 @@ def _same_images(old: Sequence[StoredPage], new: Sequence[StoredPage]) -> bool:
     return [page.image_hash for page in old] == [page.image_hash for page in new]
 
 
-def plan_entry(db: Database, entry: Entry, *, practice: bool) -> Plan:
-    reference, old = entry.reference, _find(db, entry.reference, practice)
+def _identify(db: Database, entry: Entry, practice: bool) -> tuple[str, dict[str, Any]]:
+    """The id that the entry gets, and the charter that has it already, if any."""
+    if not entry.folder:
+        return entry.reference, _find(db, entry.reference, practice)
     # 001.jpg of another folder is another charter, not a new scan of this one.
-    elsewhere = entry.folder and old.get("folder") not in (None, entry.folder)
-    if elsewhere and not _same_images(_pages(db, old), entry.pages or []):
-        reference = f"{entry.folder}/{reference}"
-        old = _find(db, reference, practice)
+    short = entry.reference.removeprefix(f"{entry.folder}/")
+    long = f"{entry.folder}/{short}"
+    if old := _find(db, long, practice):
+        return long, old
+    old = _find(db, short, practice)
+    same_scan = entry.pages and _same_images(_pages(db, old), entry.pages)
+    unclaimed = short == entry.reference and not old.get("folder")
+    return (
+        (short, old) if same_scan or unclaimed or old.get("folder") == entry.folder else (long, {})
+    )
 
+
+def plan_entry(db: Database, entry: Entry, *, practice: bool) -> Plan:
+    reference, old = _identify(db, entry, practice)
     fields = dict(entry.fields)
     overruled = []
     for field, work, column in (
@@ -121,7 +133,10 @@ def plan_entry(db: Database, entry: Entry, *, practice: bool) -> Plan:
         columns["catalogue_max"] = entry.years.high if entry.years else None
     old_pages, old_text = _pages(db, old), old.get("catalogue_text", "")
     old_metadata = json.loads(old.get("fields") or "{}")
-    metadata = {name: value for name, value in {**old_metadata, **entry.metadata}.items() if value}
+    given = dict(entry.metadata)
+    if old.get("crowd_text") is not None:
+        given.pop(CONTRIBUTORS, None)  # the collection knows its own volunteers
+    metadata = {name: value for name, value in (old_metadata | given).items() if value}
     has_text = old.get("crowd_text") or (old_text if text is None else text)
     return Plan(
         reference,
@@ -143,13 +158,13 @@ def apply_plan(db: Database, plan: Plan, *, practice: bool) -> int:
         values = {"reference": plan.reference, "practice": practice, **plan.columns}
         sql = f"INSERT INTO charters ({', '.join(values)}) VALUES ({', '.join('?' * len(values))})"
         charter_id = int(execute(sql, list(values.values())).lastrowid or 0)
-        if plan.folder:
-            execute("INSERT INTO origins VALUES (?, ?)", [charter_id, plan.folder])
     elif plan.columns:
         sql = (
             f"UPDATE charters SET {', '.join(f'{name} = ?' for name in plan.columns)} WHERE id = ?"
         )
         execute(sql, [*plan.columns.values(), charter_id])
+    if plan.folder:
+        execute("INSERT OR IGNORE INTO origins VALUES (?, ?)", [charter_id, plan.folder])
     if plan.text is not None:
         execute("UPDATE texts SET catalogue_text = ? WHERE charter_id = ?", [plan.text, charter_id])
     if plan.metadata is not None:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from sqlite_utils import Database
 
 from chartadate.crowd.roles import Actor, Role
-from chartadate.formats.records import CharterRecord, Problem, Reading
+from chartadate.formats.records import PRACTICE_MARK, CharterRecord, Problem, Reading
 from chartadate.store import catalogue, photographs
 from chartadate.store.catalogue import Outcome, SeenIds
 from chartadate.store.collection import Collection
@@ -48,7 +48,12 @@ class Intake:
         checker = Checker(self.collection, save=not self.preview, keep_flawed=self.keep_flawed)
 
         def check(reading: Reading) -> Checked | Problem:
-            return reading if isinstance(reading, Problem) else checker.check(reading)
+            if isinstance(reading, Problem):
+                return reading
+            if reading.metadata.get(PRACTICE_MARK) and not self.practice:
+                cause = "It was generated for practice, so it is not taken in among real charters."
+                return Problem.of(reading, cause, left_out=False)
+            return checker.check(reading)
 
         with ThreadPoolExecutor(THREADS) as pool:
             for batch in _batches(_without_repeats(readings)):

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from chartadate.dates.spellings import DateError, parse_date
 from chartadate.formats import limits
-from chartadate.formats.records import CharterRecord, FormatError, ImageFile
+from chartadate.formats.exported import CHARTER_COLUMNS
+from chartadate.formats.records import DATE_AS_WRITTEN, CharterRecord, FormatError, ImageFile
 from chartadate.formats.sheets import column_key
 from chartadate.store import catalogue
 from chartadate.store.catalogue import Entry, ScannedPage, StoredPage
@@ -22,7 +23,7 @@ TRADITION_WORDS = {
     "forgery": ("forgery", "forged", "falschung", "forfalskning", "faux", "falsum", "spurious"),
 }
 TRADITION_OF_WORD = {word: name for name, words in TRADITION_WORDS.items() for word in words}
-UNREAD_DATE = "date as written"
+EXPORTED_IMAGE = re.compile(r"(?:^|/)([0-9a-f]{64})(?:\.\w+)?$")
 
 
 @dataclass
@@ -83,12 +84,17 @@ class Checker:
             return checked
         if "tradition" in fields:
             fields["tradition"] = TRADITION_OF_WORD[column_key(fields["tradition"])]
-        metadata, years = dict(record.metadata), record.years
+        # An unused column may have the name of one that an export has anyway.
+        metadata = {
+            f"{name} (other)" if name in CHARTER_COLUMNS else name: value
+            for name, value in record.metadata.items()
+        }
+        years = record.years
         try:
             years = years or (parse_date(fields["date"]) if fields.get("date") else None)
         except DateError as error:
             checked.faults.append(str(error))
-            metadata[UNREAD_DATE] = fields.pop("date")
+            metadata[DATE_AS_WRITTEN] = fields.pop("date")
         if checked.faults and not self.keep_flawed:
             return checked
         pages = self._pages(checked, has_text=bool(fields.get("text")))
@@ -106,6 +112,9 @@ class Checker:
             try:
                 scanned = self._scan(image, checked)
             except FormatError as error:
+                if isinstance(image, ImageFile) and not image.path and EXPORTED_IMAGE.search(name):
+                    checked.notes.append("Its images are not here. A ZIP export brings them along.")
+                    return None
                 checked.faults.append(str(error).replace("The image", f"The image '{name}'", 1))
                 unread += 1
                 continue
@@ -145,7 +154,7 @@ class Checker:
 
     def _held_already(self, name: str) -> Path | None:
         """Our exports name an image by its hash, so its own collection needs no file for it."""
-        match = re.search(r"(?:^|/)([0-9a-f]{64})(?:\.\w+)?$", name)
+        match = EXPORTED_IMAGE.search(name)
         path = image_path(self.collection, match[1]) if match else None
         return path if path and path.exists() else None
 
