@@ -157,12 +157,3 @@ def leaderboard(db: Database, count: int) -> list[tuple[str, int, int, int]]:
         ORDER BY texts DESC, seen DESC, guessed DESC, name LIMIT ?""",
         [count],
     ).fetchall()
-
-
-def on_leaderboard(db: Database, account_id: int) -> bool:
-    sql = "SELECT on_leaderboard FROM accounts WHERE id = ?"
-    return bool(db.execute(sql, [account_id]).fetchone()[0])
-
-
-def set_on_leaderboard(db: Database, account_id: int, listed: bool) -> None:
-    db.execute("UPDATE accounts SET on_leaderboard = ? WHERE id = ?", [listed, account_id])

@@ -1,0 +1,83 @@
+from datetime import datetime
+
+import streamlit as st
+
+from chartadate.crowd.roles import Role
+from chartadate.crowd.versions import Kind, Version
+from chartadate.web.listing import page_of
+from chartadate.web.page import enter, page_link, reporting
+from chartadate.web.text import escape_markdown, show_text, written_day
+from chartadate.web.versions import show_changes
+from chartadate.workflows import reviewing
+from chartadate.workflows.reviewing import History
+
+DEEDS = {
+    Kind.SUBMITTED: "Transcribed",
+    Kind.SECOND_READING: "Transcribed afresh",
+    Kind.APPROVED: "Approved",
+    Kind.CORRECTED: "Corrected and approved",
+    Kind.RETURNED: "A transcription returned",
+    Kind.RESTORED: "An earlier text restored",
+    Kind.SENT_BACK: "Sent back for transcription",
+    Kind.SEND_BACK_CANCELLED: "No longer sent back",
+}
+
+visit = enter(Role.ARCHIVIST)
+
+
+def heading(version: Version) -> str:
+    author = escape_markdown(version.author) or "a former volunteer"
+    by = f" by {author}{' (blocked)' * version.blocked}" if version.account_id else ""
+    when = f"{written_day(version.created_at)}, {datetime.fromtimestamp(version.created_at):%H:%M}"
+    return f"**{DEEDS[version.kind]}**{by} · {when}"
+
+
+def show_version(history: History, words: str, text: str, version: Version | None = None) -> None:
+    with st.container(border=True):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(words, width="stretch")
+            key = version and version.id
+            if text and text == history.text:
+                st.badge("The same as the text in use", color="green")
+            elif text and st.button("Go back to this text", key=f"restore-{key}"):
+                with reporting():
+                    reviewing.restore(visit.collection, visit.actor, history.charter.id, key)
+                    st.rerun()
+        if version and version.note:
+            st.caption(f"Note: {escape_markdown(version.note)}")
+        if text and text != history.text:
+            show_changes(history.text, text)
+
+
+st.title("Versions")
+recent = reviewing.recently_changed(visit.collection, visit.actor)
+asked = st.query_params.get("charter") or next(iter(recent), None)
+options = list(dict.fromkeys([asked, *recent])) if asked else []
+reference = st.selectbox(
+    "Charter",
+    options,
+    accept_new_options=True,
+    placeholder="Type a charter's id",
+    help="Those worked on most recently are listed. Type an id for any other.",
+    width=400,
+)
+if not reference:
+    st.write("Every transcription and review is kept. They will be here once volunteers begin.")
+    st.stop()
+st.query_params["charter"] = reference
+history = reviewing.history_of(visit.collection, visit.actor, reference)
+if history is None:
+    st.warning(f"There is no charter with the id {escape_markdown(reference)}.")
+    st.stop()
+
+st.subheader("The text in use")
+show_text(history.text or "None yet.")
+page_link("charter", "Open the charter →", id=reference)
+st.subheader("History")
+st.caption(
+    "Against the text in use, a version's own words are underlined and those it lacks struck out."
+)
+for version in page_of(history.versions[::-1], "page")[1]:
+    show_version(history, heading(version), version.text, version)
+if history.catalogue_text:
+    show_version(history, "**The catalogue's text**", history.catalogue_text)
