@@ -85,7 +85,7 @@ class Catalogue:
             note="Some letters are unreadable. Save the file as UTF-8." if garbled else "",
             file=self.label,
             row=number,
-            **{field: cells.get(field, "") for field in PLAIN_FIELDS},  # type: ignore[arg-type]
+            **{field: cells.get(field, "") for field in PLAIN_FIELDS},
         )
 
     def _date(self, cells: dict[str, str]) -> tuple[str, YearRange | None]:

@@ -13,6 +13,11 @@ def is_address(source: str) -> bool:
     return source.lower().startswith(("http://", "https://"))
 
 
+def is_hidden(name: str) -> bool:
+    """Whether this is a system's own file or folder, or the lock of an open spreadsheet."""
+    return name.startswith((".", "~$")) or name.lower() in ("__macosx", "thumbs.db", "desktop.ini")
+
+
 def name_key(name: str) -> str:
     """A file's name as Windows and macOS compare it."""
     return unicodedata.normalize("NFC", name).casefold()

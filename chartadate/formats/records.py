@@ -17,6 +17,10 @@ class FormatError(ChartadateError):
     """A file, or a part of one, cannot be read. The message gives the cause."""
 
 
+class OtherFileError(FormatError):
+    """A file is of no kind that holds charters. Among other files, that is only noted."""
+
+
 @dataclass(frozen=True, slots=True)
 class ImageFile:
     """An image under the name that its catalogue gives it. `path` is None if it is missing."""

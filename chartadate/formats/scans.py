@@ -2,7 +2,7 @@
 
 import io
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -50,6 +50,20 @@ def read_scans(content: bytes) -> Iterator[Scan]:
             size = upright_size(image)
             blank = is_blank(upright(image, GLANCE_PIXELS, grey=True))
         yield Scan(page, *size, blank)
+
+
+def cut_out(content: bytes, region: Sequence[float], rotation: float) -> bytes:
+    """A region of a picture, its edges given as shares, turned clockwise by `rotation` degrees."""
+    with decoding(content) as image:
+        picture = upright(image)
+        if region:
+            left, top, right, bottom = (min(share, 1) for share in region)
+            width, height = picture.size
+            picture = picture.crop((left * width, top * height, right * width, bottom * height))
+        picture = picture.rotate(
+            -rotation, Image.Resampling.BICUBIC, expand=True, fillcolor="white"
+        )
+        return _encoded(picture, "JPEG", quality=95)
 
 
 def is_blank(grey: Image.Image) -> bool:

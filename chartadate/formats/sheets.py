@@ -20,6 +20,7 @@ from chartadate.formats import limits
 from chartadate.formats.records import FormatError
 from chartadate.formats.tables import CONTINUED, unescape_formula
 from chartadate.formats.text import check_size, open_text
+from chartadate.formats.zips import check_expansion
 
 DELIMITERS = ",;\t|"
 WORKBOOK_ENDINGS = (".xlsx", ".xlsm")
@@ -44,6 +45,7 @@ class Sheet:
     header: list[str]
     header_row: int
     read: Callable[[], Rows]
+    size: int  # roughly how many characters it holds
     other_sheets: tuple[str, ...] = ()  # that look like tables of the same kind
 
     @property
@@ -96,9 +98,10 @@ def open_sheet(path: Path, is_known: Callable[[str], bool]) -> Sheet:
     """The table whose header has most known names, whatever the separator or worksheet."""
     check_size(path, limits.CATALOGUE_BYTES)
     readers: dict[str, Callable[[], Rows]]
+    size = path.stat().st_size
     in_workbook = path.suffix.lower() in WORKBOOK_ENDINGS
     if in_workbook:
-        workbook = _open_workbook(path)
+        workbook, size = _open_workbook(path)
         readers = {name: partial(_worksheet_rows, workbook, name) for name in _visible(workbook)}
     elif path.suffix.lower() == ".json":
         readers = {"": partial(_json_rows, path)}
@@ -112,7 +115,7 @@ def open_sheet(path: Path, is_known: Callable[[str], bool]) -> Sheet:
     if len(cells) > limits.COLUMNS:
         raise FormatError(f"The table has {len(cells):,} columns; the limit is {limits.COLUMNS}.")
     others = [name for name in headers if in_workbook and name != best and headers[name][0][0]]
-    return Sheet(_named(cells), number, readers[best], tuple(others))
+    return Sheet(_named(cells), number, readers[best], size, tuple(others))
 
 
 def _header(
@@ -170,18 +173,16 @@ def _delimited_rows(path: Path, delimiter: str) -> Rows:
                 yield BadRow("", f"{cause} (lines {first_line} to {reader.line_num} of the file).")
 
 
-def _open_workbook(path: Path) -> Any:
+def _open_workbook(path: Path) -> tuple[Any, int]:
     import openpyxl
 
     try:
         with zipfile.ZipFile(path) as archive:
-            unpacked = sum(member.file_size for member in archive.infolist())
-        if unpacked > limits.WORKBOOK_UNPACKED_BYTES:
-            limit = limits.megabytes(limits.WORKBOOK_UNPACKED_BYTES)
-            raise FormatError(f"The workbook unpacks to more than {limit}. Save it as CSV.")
+            unpacked = check_expansion(path, archive.infolist(), limits.WORKBOOK_UNPACKED_BYTES)
         with warnings.catch_warnings(action="ignore"):
             content = io.BytesIO(path.read_bytes())
-            return openpyxl.load_workbook(content, read_only=True, data_only=True, keep_links=False)
+            book = openpyxl.load_workbook(content, read_only=True, data_only=True, keep_links=False)
+        return book, unpacked
     except FormatError:
         raise
     except Exception as error:  # openpyxl lets its parsers' own errors through

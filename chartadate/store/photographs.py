@@ -15,6 +15,7 @@ class Wanted:
     charter_id: int
     reference: str
     has_text: bool
+    page_count: int
     images: list[WebImage]
     public_only: bool
 
@@ -48,15 +49,15 @@ def counts(db: Database) -> dict[str, int]:
 
 def next_wanted(db: Database, after: int) -> Wanted | None:
     row = db.execute(
-        """SELECT id, reference, text_length > 0, images, public_only
+        """SELECT id, reference, text_length > 0, page_count, images, public_only
         FROM photographs JOIN charters ON id = charter_id
         WHERE state = 'wanted' AND charter_id > ? ORDER BY charter_id LIMIT 1""",
         [after],
     ).fetchone()
     if row is None:
         return None
-    images = [WebImage(*image) for image in json.loads(row[3])]
-    return Wanted(row[0], row[1], bool(row[2]), images, bool(row[4]))
+    images = [WebImage(*image) for image in json.loads(row[4])]
+    return Wanted(row[0], row[1], bool(row[2]), row[3], images, bool(row[5]))
 
 
 def downloaded(db: Database, charter_id: int) -> dict[str, list[ScannedPage]]:

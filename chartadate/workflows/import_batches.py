@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -15,7 +15,7 @@ from chartadate.store import catalogue, photographs
 from chartadate.store.catalogue import Outcome, SeenIds
 from chartadate.store.collection import Collection
 from chartadate.workflows.import_checks import Checked, Checker, tidy_reference
-from chartadate.workflows.import_report import ImportReport
+from chartadate.workflows.import_report import SAMPLES, ImportReport, Sample
 from chartadate.workflows.permissions import require
 
 BATCH_CHARTERS = 200
@@ -42,7 +42,7 @@ class Intake:
     public_only: bool = True
     report: ImportReport = field(default_factory=ImportReport)
 
-    def take(self, readings: Iterable[Reading], after_batch: Callable[[], None]) -> ImportReport:
+    def take(self, readings: Iterable[Reading]) -> ImportReport:
         with self.collection.reading() as db:
             require(db, self.actor, Role.ARCHIVIST)
         checker = Checker(self.collection, save=not self.preview, keep_flawed=self.keep_flawed)
@@ -63,7 +63,6 @@ class Intake:
                     require(db, self.actor, Role.ARCHIVIST)
                     for each in checked:
                         self._save(db, each)
-                after_batch()
         return self.report
 
     def _save(self, db: Database, checked: Checked | Problem) -> None:
@@ -92,6 +91,17 @@ class Intake:
         report.with_text += bool(entry.fields.get("text"))
         report.with_images += bool(entry.pages)
         report.photographs += bool(record.web_images)
+        if len(report.samples) < SAMPLES:
+            report.samples.append(
+                Sample(
+                    plan.reference,
+                    plan.outcome.value,
+                    entry.fields.get("date", ""),
+                    str(entry.years or "undated"),
+                    len(entry.pages or record.web_images),
+                    " ".join(entry.fields.get("text", "")[:200].split()),
+                )
+            )
         notes = [*checked.faults, *checked.notes, *(OVERRULED[name] for name in plan.overruled)]
         if plan.reference != entry.reference and plan.outcome is Outcome.ADDED:
             notes.append(f"Another folder has used this id, so it became '{plan.reference}'.")

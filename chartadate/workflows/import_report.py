@@ -9,6 +9,19 @@ from chartadate.formats.tables import Table
 # Beyond these, problems are counted but not listed.
 LISTED_LEFT_OUT = 10_000
 LISTED_NOTES = 1_000
+SAMPLES = 10
+
+
+@dataclass(frozen=True)
+class Sample:
+    """How a charter was read."""
+
+    reference: str
+    outcome: str
+    date: str
+    years: str
+    pages: int
+    opening: str
 
 
 @dataclass
@@ -23,6 +36,7 @@ class ImportReport:
     notes: int = 0
     photographs: int = 0  # charters whose pages are on the web
     problems: list[Problem] = field(default_factory=list)
+    samples: list[Sample] = field(default_factory=list)  # the first few charters
 
     @property
     def charters(self) -> int:
@@ -31,6 +45,13 @@ class ImportReport:
     @property
     def unlisted(self) -> int:
         return self.left_out + self.notes - len(self.problems)
+
+    @property
+    def summary(self) -> str:
+        return (
+            f"{self.added:,} added, {self.updated:,} updated, {self.unchanged:,} unchanged, "
+            f"{self.left_out:,} left out."
+        )
 
     def add(self, problem: Problem) -> None:
         if problem.left_out:
@@ -57,4 +78,6 @@ class ImportReport:
 
     @classmethod
     def from_json(cls, saved: dict[str, Any]) -> "ImportReport":
-        return cls(**{**saved, "problems": [Problem(**problem) for problem in saved["problems"]]})
+        problems = [Problem(**problem) for problem in saved["problems"]]
+        samples = [Sample(**sample) for sample in saved["samples"]]
+        return cls(**{**saved, "problems": problems, "samples": samples})

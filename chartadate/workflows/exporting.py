@@ -1,0 +1,101 @@
+"""Giving charters and results back as files."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from chartadate.crowd.roles import Actor, Role
+from chartadate.errors import ChartadateError
+from chartadate.formats.tables import Table, write_table
+from chartadate.progress import Progress, silent
+from chartadate.store import exports
+from chartadate.store.collection import Collection
+from chartadate.store.files import cache_folder, replacing
+from chartadate.workflows.export_charters import write_charters
+from chartadate.workflows.permissions import require
+
+TABLES = ("csv", "xlsx", "json", "tsv")
+ENDINGS = {
+    "charters": (*TABLES, "xml", "txt", "zip"),
+    "estimates": TABLES,
+    "posteriors": TABLES,
+    "outliers": TABLES,
+    "neighbours": TABLES,
+    "clusters": TABLES,
+}
+SMALLEST_PROBABILITY = 1e-6
+
+
+def export(
+    collection: Collection,
+    actor: Actor,
+    kind: str,
+    path: Path,
+    progress: Progress = silent,
+    *,
+    download: bool = False,
+) -> None:
+    """Write `path` whole or not at all, in the format that its ending names."""
+    with collection.reading() as db:
+        require(db, actor, Role.ARCHIVIST)
+    if kind not in ENDINGS:
+        raise ChartadateError(f"There is no export '{kind}'. Choose from {', '.join(ENDINGS)}.")
+    if path.suffix.lower().removeprefix(".") not in ENDINGS[kind]:
+        raise ChartadateError(
+            f"The file's ending picks the format, so '{path.name}' must end in one of "
+            f".{', .'.join(ENDINGS[kind])}."
+        )
+    with replacing(path) as scratch:
+        if kind == "charters":
+            write_charters(collection, scratch, progress, download=download)
+        else:
+            write_table(_results(collection, kind, progress), scratch)
+
+
+def export_bytes(collection: Collection, actor: Actor, kind: str, ending: str) -> bytes:
+    """An export for a browser to download."""
+    cache_folder(collection).mkdir(exist_ok=True)
+    with TemporaryDirectory(dir=cache_folder(collection)) as folder:
+        path = Path(folder) / f"export.{ending}"
+        export(collection, actor, kind, path, download=True)
+        return path.read_bytes()
+
+
+def _results(collection: Collection, kind: str, progress: Progress) -> Table:
+    # Each is imported only when it is asked for, since they bring heavy libraries.
+    if kind in ("neighbours", "clusters"):
+        from chartadate.workflows.hands import cluster_table, neighbour_table
+
+        return (neighbour_table if kind == "neighbours" else cluster_table)(collection, progress)
+    if kind == "outliers":
+        from chartadate.workflows.outliers import outlier_table
+
+        return outlier_table(collection, progress)
+    from chartadate.workflows.estimates import refresh_estimates, required_run
+
+    required_run(collection)
+    refresh_estimates(collection, progress=progress)
+    if kind == "posteriors":
+        return Table(["id", "year", "probability"], _posterior_rows(collection, progress))
+    return Table(exports.ESTIMATE_COLUMNS, _estimate_rows(collection))
+
+
+def _estimate_rows(collection: Collection) -> Iterator[tuple[Any, ...]]:
+    with collection.reading() as db:
+        yield from exports.estimate_rows(db)
+
+
+def _posterior_rows(collection: Collection, progress: Progress) -> Iterator[tuple[str, int, float]]:
+    from chartadate.workflows.estimates import stored_estimates
+
+    with collection.reading() as db:
+        count = len(exports.active_ids(db))
+    for done, (charter, estimate) in enumerate(stored_estimates(collection)):
+        if done % 200 == 0:
+            progress(done / count, "Writing the posteriors")
+        if (posterior := estimate.posterior) is not None:
+            kept = posterior.mass >= SMALLEST_PROBABILITY
+            years, mass = posterior.years[kept].tolist(), posterior.mass[kept].round(8).tolist()
+            for year, probability in zip(years, mass, strict=True):
+                yield charter.reference, year, probability
