@@ -12,10 +12,7 @@ account = accounts.own_account(collection, actor)
 
 with st.container(width=680):
     st.title("My account")
-    st.write(
-        f"{escape_markdown(account.name)}, {account.role.name.lower()}. "
-        f"You joined on {written_day(account.created_at)}."
-    )
+    st.write(f"You joined as {escape_markdown(account.name)} on {written_day(account.created_at)}.")
     st.toggle(
         "Show my name on the leaderboard",
         account.on_leaderboard,

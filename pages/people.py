@@ -121,7 +121,8 @@ def show_person(person: Account) -> None:
 with st.container(width=820):
     st.title("People")
     st.header("Who can come in")
-    show_access()
+    with st.container(gap="xsmall"):
+        show_access()
     st.header("Invitations")
     show_invitations()
     st.header(f"Accounts ({len(everyone):,})")

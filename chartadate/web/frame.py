@@ -44,7 +44,7 @@ SECTIONS = {
     "Dates": [
         Entry("collection", "Collection", "library_books", RESULTS),
         Entry("charter", "Charter", "description", RESULTS, listed=False),
-        Entry("outliers", "Outliers", "flag", RESULTS),
+        Entry("outliers", "Outliers", "flag", Role.ARCHIVIST),
         Entry("date_document", "Date a document", "event", Role.VOLUNTEER),
         Entry("model", "Model", "monitoring", RESULTS),
     ],
@@ -119,7 +119,7 @@ def _asset(name: str) -> str:
 def _show_who(visit: Visit) -> None:
     if visit.actor.role is Role.VISITOR:
         return
-    with st.sidebar:
+    with st.sidebar.container(gap=None):
         st.caption(f"{escape_markdown(visit.actor.name)}, {visit.actor.role.name.lower()}")
         if st.button("Sign out", icon=":material/logout:", type="tertiary"):
             sign_out(visit.collection, session_token())
