@@ -52,6 +52,7 @@ def consensus(texts: Sequence[str]) -> Consensus:
     line_break = ""
     for agreed, run in groupby(columns, _unanimous):
         place = list(run)
+        skipped = not any(column[0] for column in place)
         start = None
         for column in place:
             space = next(word for word in column if word).space_before
@@ -59,7 +60,7 @@ def consensus(texts: Sequence[str]) -> Consensus:
                 space = " "
             elif "\n" in space:
                 line_break = space
-            if winner := column[0] if agreed else _vote(column, place):
+            if winner := column[0] if agreed else _vote(column, skipped):
                 space = (line_break or space or " ") if pieces else ""
                 start = length + len(space) if start is None else start
                 pieces += space, winner.typed
@@ -104,12 +105,12 @@ def _unanimous(column: Column) -> bool:
     return len({word and word.spelling for word in column}) == 1
 
 
-def _vote(column: Column, place: list[Column]) -> TypedWord | None:
+def _vote(column: Column, skipped: bool) -> TypedWord | None:
     typed = [word for word in column if word]
     if 2 * len(typed) < len(column):
         return None
-    # In a tie the most typical transcription decides, unless it skipped the whole place.
-    if 2 * len(typed) == len(column) and not column[0] and any(other[0] for other in place):
+    # In a tie the most typical transcription decides, unless it `skipped` the whole place.
+    if 2 * len(typed) == len(column) and not column[0] and not skipped:
         return None
     letters = Counter(word.letters for word in typed)
     spellings = Counter(word.spelling for word in typed)

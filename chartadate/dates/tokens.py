@@ -24,8 +24,8 @@ _TOKEN = re.compile(
     |(?P<year>\d{3,}+)(?![a-wyz])(?:[.,]0+(?![\d.]))?
     |(?P<fraction>[1-4]/[2-4])(?!\d)
     |(?P<number>\d++|l[l\d]\b|\dl\b)(?:(?:st|nd|rd|th|ere?|re|eme|de|ste|te|e|o)\b|l\b)?
-    |(?P<roman_year>m[.\ o]*(?:cm|cd|d?c{0,4})[.\ o]*(?:xc|xl|l?x{0,4})[.\ o]*(?:ix|iv|v?i{0,3}[ij]?)
-        o?(?<!\bm)(?<!\bmo)(?<![.\ ])\b)
+    |(?P<roman_year>m[.\ o]*(?:cm|cd|d?c{0,4})[.\ o]*(?:xc|xl|l?x{0,4})[.\ o]*
+        (?:ix|iv|v?i{0,3}[ij]?)o?(?<!\bm)(?<!\bmo)(?<![.\ ])\b)
     |(?P<limit>ad\ quem)
     |(?P<item>\b[a-d]\)(?=\ \d))
     |(?P<word>[^\W\d_]+)

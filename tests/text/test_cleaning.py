@@ -25,6 +25,7 @@ YEARS = [
     ("mocdoxloseptimo", 1447),
     ("mcdxcoctauo", 1498),
     ("mdvndecimo", 1511),
+    ("m vetra ok ccc vetra ok tolf", 1312),
     ("mo ccco xco nono", 1399),
     ("xvc xxvten", 1525),
     ("mil iiijc lxx", 1470),
@@ -63,6 +64,7 @@ def test_a_year_in_any_spelling_is_read_and_leaves_the_same_text(written, year):
         ("de nostre regne le {}", ["quint", "onziesme", "xije"]),
         ("unsers reichs im {} jar", ["dritten", "achtzehenden"]),
         ("Anno etc. {} Joachim", ["xxiiijo", "vij", "28ten", "lo"]),
+        ("anno {} die", ["m. occ. oxl", "moquadringentesimo", "modcononagesimo", "m occc"]),
         ("aar {} wort signet", ["mdxxxijovnder", "mcdxxxijovnder", "1532vnder"]),
     ],
 )

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from chartadate.features.text.editing import bare_word
 from chartadate.features.text.number_words import skeleton
-from chartadate.features.text.numerals import NUMBER, read_numeral
+from chartadate.features.text.numerals import CENTURY, LOOKALIKE, NUMBER, THOUSAND, read_numeral
 
 YEAR_WORD = "A"
 ERA_WORD = "E"
@@ -34,7 +34,8 @@ _CLAUSE_WORDS = {
 }
 _PARTS = {word: part for part, words in _CLAUSE_WORDS.items() for word in words.split()}
 _PARTS_BY_SKELETON = {skeleton(word): part for word, part in _PARTS.items() if len(word) > 3}
-_PARTS["o"] = "i"  # a raised ending that has come loose
+# A raised o that has come loose, or has stuck to the next numeral.
+_PARTS |= dict.fromkeys(("o", "occ", "odc", "oxl", "oxc", "ol"), LOOKALIKE)
 
 _NUMBERS = re.compile(r"[CNmiw](?:[&A]{0,6}[CNmiw])*+A?")
 _SURE_YEAR = re.compile(r"C|m&?[Nmiw]|[Nw]A")
@@ -76,8 +77,9 @@ def masked_positions(parts: str) -> set[int]:
     """Every year, and every other word that can only be a number."""
     masked = {found.start() for found in _OTHER_NUMBERS.finditer(parts)}
     for start, end in year_spans(parts):
-        # One "year" stays, wherever in the number the scribe put it.
-        masked |= set(range(start, end)) - {parts.rfind(YEAR_WORD, start, end)}
+        # "A thousand winters and three hundred" goes whole. In a regnal year, "year" stays.
+        whole = CENTURY in parts[start:end] or THOUSAND in parts[start:end]
+        masked |= set(range(start, end)) - {-1 if whole else parts.rfind(YEAR_WORD, start, end)}
     return masked
 
 

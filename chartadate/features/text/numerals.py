@@ -33,9 +33,11 @@ _RAISED_ENDING = re.compile(
 )
 _PLAIN_ENDINGS = ("", "o", "mo")
 _UNIT_ENDINGS = (*_PLAIN_ENDINGS, "to", "ta", "tæ", "da", "ten", "th")
-_SURELY_ROMAN = re.compile(r"^(?!(?:[dlmv]i|mo|do|co|lo)x)(?:.*x|v?iii|.*c[cd]|m[cd])")
+_SURELY_ROMAN = re.compile(r"^(?!(?:[dlmv]i|mo|do|co|lo)x)(?:.*x|v?iii|.*c[cd]|.*dc|m[cd])")
 # Numerals that have run into a neighbouring word, or that break the rules.
-_GLUED_CENTURY = re.compile(r"ccc|m[oº]?c[cd]|mdx|cdo?[xl]|^(?:m[cd]|o?cd|cco|xvc|(?:mo)?coco)")
+_GLUED_CENTURY = re.compile(
+    r"ccc|m[oº]?c[cd]|mdx|cdo?[xl]|^modo?l|^(?:m[cd]|o?cd|odc|cco|xvc|(?:mo)?coco)"
+)
 _GLUED_NUMBER = re.compile(r"xx|xoxo|^(?:x[lvic]|lx|v?iii)|[^aeiovæœø]xv?i+o?$")
 _MAY_HOLD_NUMERAL = re.compile(r"[\dx]|^[mdclvuwij](?:[mdclvuwijotqnps\u0300-\u036f]|$)|c[cd]|md")
 _LATIN_ORDINAL = re.compile(
@@ -43,7 +45,7 @@ _LATIN_ORDINAL = re.compile(
 )
 _MISSPELT_NUMBER = re.compile(
     r"h[uvwo]nde?r[aeiouæ]?[dtð]|^(?:th?|þ)[uvwy]s+h?[aeiuy]nd|sind[sz]?t[iy]"
-    r"|^(?:mill?e|q[uv]a|q[uv]in|oct|sept|sex|non|tr[ei][cg]|[uv]i[cg]).*[ei][scz]+imo"
+    r"|^(?:mo?)?(?:mill?e|duc|q[uv]a|q[uv]in|oct|sept|sex|non|tr[ei][cg]|[uv]i[cg]).*[ei][scz]+imo"
 )
 # Common words that the loose spelling of numbers would take in: "under" is not "hundert".
 _ORDINARY_WORD = re.compile(
