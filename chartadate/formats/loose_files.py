@@ -33,11 +33,16 @@ class Place:
         return inner if self.label in ("", ".") else f"{self.label.rstrip('/')}/{inner}"
 
     def folder_name(self, folder: Path) -> str:
-        if folder == self.root or not (self.in_zip or folder.is_relative_to(self.root)):
-            return self.name if folder == self.root else folder.name
-        return (
-            folder.relative_to(self.root).as_posix() if self.root in folder.parents else self.name
-        )
+        if self.root in folder.parents:
+            return folder.relative_to(self.root).as_posix()
+        return self.name if folder == self.root or self.finder.fence else folder.name
+
+    def unwrapped(self) -> "Place":
+        """The only folder in a ZIP or an upload, so that it gives the same ids as on disk."""
+        entries = list(self.root.iterdir())
+        if len(entries) != 1 or not (only := entries[0]).is_dir():
+            return self
+        return replace(self, root=only, label=self.label_of(only), name=only.name).unwrapped()
 
     def files(self) -> list[Path]:
         found = []

@@ -4,7 +4,7 @@ import hashlib
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -68,7 +68,7 @@ class SourceReader:
         for path in sorted(folder.iterdir()):
             digest.update(f"{path.name} {path.stat().st_size}".encode())
         place = Place(folder, "", f"upload-{digest.hexdigest()[:6]}", Finder(folder))
-        return _reporting("", self._folder(place, progress))
+        return _reporting("", self._folder(place.unwrapped(), progress))
 
     @cached_property
     def _downloader(self) -> "Downloader":
@@ -136,10 +136,8 @@ class SourceReader:
     ) -> Iterator[Reading]:
         chosen = {name.lower() for name in self.columns.values()}
         sheet = open_sheet(path, lambda name: is_known(name) or name.lower() in chosen)
-        self.table = self.table or (sheet.columns, {})
         catalogue = Catalogue(sheet, label, path.parent, finder, self.columns)
-        if self.table[0] == sheet.columns:
-            self.table = (sheet.columns, catalogue.fields)
+        self.table = self.table or (sheet.columns, catalogue.fields)
         is_register = sdhk.is_register(sheet.columns)
         if photographs and not is_register:
             raise FormatError("This is not the SDHK register: its columns are different.")
@@ -156,11 +154,7 @@ class SourceReader:
         step = f"Unpacking {path.name}"
         yield from zips.unpack(path, label, root, lambda share: progress(share / 5, step))
         inner = Place(root, label, path.stem, Finder(root), in_zip=True)
-        # The ZIP of a folder gives the same ids as the folder.
-        while len(entries := list(inner.root.iterdir())) == 1 and entries[0].is_dir():
-            only = entries[0]
-            inner = replace(inner, root=only, label=inner.label_of(only), name=only.name)
-        yield from self._folder(inner, stage(progress, 0.2, 1))
+        yield from self._folder(inner.unwrapped(), stage(progress, 0.2, 1))
 
     def _iiif(self, document: Any, label: str, progress: Progress) -> Iterator[Reading]:
         if not iiif.is_iiif(document):

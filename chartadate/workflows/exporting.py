@@ -1,8 +1,8 @@
 """Giving charters and results back as files."""
 
+import shutil
 from collections.abc import Iterator
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from chartadate.crowd.roles import Actor, Role
@@ -53,13 +53,28 @@ def export(
             write_table(_results(collection, kind, progress), scratch)
 
 
-def export_bytes(collection: Collection, actor: Actor, kind: str, ending: str) -> bytes:
-    """An export for a browser to download."""
-    cache_folder(collection).mkdir(exist_ok=True)
-    with TemporaryDirectory(dir=cache_folder(collection)) as folder:
-        path = Path(folder) / f"export.{ending}"
-        export(collection, actor, kind, path, download=True)
-        return path.read_bytes()
+def prepare_download(
+    collection: Collection, actor: Actor, kind: str, ending: str, progress: Progress = silent
+) -> Path:
+    """Export for a browser. Only each archivist's latest file is kept."""
+    folder = _download_folder(collection, actor)
+    shutil.rmtree(folder, ignore_errors=True)
+    path = folder / f"{kind}.{ending}"
+    export(collection, actor, kind, path, progress, download=True)
+    return path
+
+
+def prepared_download(collection: Collection, actor: Actor, name: str) -> Path:
+    for path in _download_folder(collection, actor).glob("[!.]*"):
+        if path.name == name:
+            return path
+    raise ChartadateError("This file is no longer here. Make it again on the Export page.")
+
+
+def _download_folder(collection: Collection, actor: Actor) -> Path:
+    with collection.reading() as db:
+        require(db, actor, Role.ARCHIVIST)
+    return cache_folder(collection) / "exports" / str(actor.account_id)
 
 
 def _results(collection: Collection, kind: str, progress: Progress) -> Table:

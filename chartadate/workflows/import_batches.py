@@ -42,9 +42,11 @@ class Intake:
     public_only: bool = True
     report: ImportReport = field(default_factory=ImportReport)
 
-    def take(self, readings: Iterable[Reading]) -> ImportReport:
+    def __post_init__(self) -> None:
         with self.collection.reading() as db:
             require(db, self.actor, Role.ARCHIVIST)
+
+    def take(self, readings: Iterable[Reading]) -> ImportReport:
         checker = Checker(self.collection, save=not self.preview, keep_flawed=self.keep_flawed)
 
         def check(reading: Reading) -> Checked | Problem:
@@ -71,6 +73,7 @@ class Intake:
             report.add(checked)
             return
         record, entry = checked.record, checked.entry
+        report.flawed += checked.flawed
         if entry is None:
             report.add(Problem.of(record, " ".join(checked.faults)))
             return

@@ -32,6 +32,7 @@ class Checked:
 
     record: CharterRecord
     entry: Entry | None = None
+    flawed: bool = False  # in its date or images only
     faults: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     new_scans: dict[str, list[ScannedPage]] = field(default_factory=dict)
@@ -95,12 +96,10 @@ class Checker:
         except DateError as error:
             checked.faults.append(str(error))
             metadata[DATE_AS_WRITTEN] = fields.pop("date")
-        if checked.faults and not self.keep_flawed:
-            return checked
         pages = self._pages(checked, has_text=bool(fields.get("text")))
-        if checked.faults and not self.keep_flawed:
-            return checked
-        checked.entry = Entry(reference, fields, years, pages, metadata, record.folder)
+        checked.flawed = bool(checked.faults)
+        if self.keep_flawed or not checked.flawed:
+            checked.entry = Entry(reference, fields, years, pages, metadata, record.folder)
         return checked
 
     def _pages(self, checked: Checked, *, has_text: bool) -> list[StoredPage] | None:

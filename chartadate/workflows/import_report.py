@@ -33,6 +33,7 @@ class ImportReport:
     with_text: int = 0
     with_images: int = 0
     left_out: int = 0  # rows, or whole files
+    flawed: int = 0  # rows with an unreadable date or image, whether left out or not
     notes: int = 0
     photographs: int = 0  # charters whose pages are on the web
     problems: list[Problem] = field(default_factory=list)
@@ -41,10 +42,6 @@ class ImportReport:
     @property
     def charters(self) -> int:
         return self.added + self.updated + self.unchanged
-
-    @property
-    def unlisted(self) -> int:
-        return self.left_out + self.notes - len(self.problems)
 
     @property
     def summary(self) -> str:

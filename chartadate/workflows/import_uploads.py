@@ -11,6 +11,7 @@ from typing import IO
 
 from chartadate.crowd.roles import Actor, Role
 from chartadate.errors import ChartadateError
+from chartadate.formats import limits
 from chartadate.store.collection import Collection
 from chartadate.store.files import cache_folder
 from chartadate.workflows.permissions import require
@@ -31,16 +32,18 @@ def scratch_folder(collection: Collection) -> Path:
 def save_upload(
     collection: Collection, actor: Actor, files: Iterable[tuple[str, IO[bytes]]]
 ) -> str:
-    """Keep files by name, and return the token that finds them again."""
+    """Keep files under their relative paths, and return the token that finds them again."""
     with collection.reading() as db:
         require(db, actor, Role.ARCHIVIST)
     token = uuid.uuid4().hex
     folder = scratch_folder(collection) / token
     folder.mkdir(parents=True)
     for given, content in files:
-        name = re.split(r"[/\\]", given)[-1].replace(":", "_")
+        parts = [part.replace(":", "_") for part in re.split(r"[/\\]", given) if part.strip(". ")]
+        name = "/".join(parts[-limits.FOLDER_DEPTH :])
         content.seek(0)
         try:
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
             with (folder / name).open("xb") as file:
                 shutil.copyfileobj(content, file)
         except (OSError, ValueError) as error:

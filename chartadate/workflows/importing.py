@@ -2,10 +2,12 @@
 
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from chartadate.crowd.roles import Actor, Role
+from chartadate.errors import ChartadateError
 from chartadate.formats import sdhk
 from chartadate.formats.records import Reading
 from chartadate.progress import Progress, silent, stage
@@ -14,6 +16,7 @@ from chartadate.store.collection import Collection
 from chartadate.workflows.import_batches import Intake
 from chartadate.workflows.import_report import ImportReport
 from chartadate.workflows.import_uploads import discard_upload, scratch_folder, upload_folder
+from chartadate.workflows.jobs import latest_job, start_job
 from chartadate.workflows.permissions import require
 
 if TYPE_CHECKING:
@@ -104,6 +107,8 @@ def import_job(
 
 def preview_order(collection: Collection, actor: Actor, order: Order) -> Preview:
     """What an import would do with the first rows."""
+    with collection.reading() as db:
+        require(db, actor, Role.ARCHIVIST)
     intake = Intake(collection, actor, preview=True, keep_flawed=order.keep_flawed)
     deadline, complete = time.monotonic() + PREVIEW_SECONDS, True
 
@@ -132,6 +137,20 @@ def photographs_job(
             require(db, actor, Role.ARCHIVIST)
             photographs.want_again(db)
     return fetch_photographs(collection, actor, progress).to_json()
+
+
+def start_due_photographs(collection: Collection, actor: Actor) -> bool:
+    """Start fetching what the portal's last import listed, unless that has been done."""
+    with collection.reading() as db:
+        require(db, actor, Role.ARCHIVIST)
+    imported, fetched = (latest_job(collection, kind) for kind in ("import", "photographs"))
+    if not imported or imported.state != "done" or not imported.result["photographs"]:
+        return False
+    if fetched and (fetched.state == "running" or fetched.started_at > (imported.ended_at or 0)):
+        return False
+    with suppress(ChartadateError):  # another page or the upkeep was quicker
+        start_job(collection, actor, "photographs")
+    return True
 
 
 def photograph_counts(collection: Collection) -> dict[str, int]:

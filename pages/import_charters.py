@@ -1,0 +1,140 @@
+"""Bringing charters in: choose files or an address, check the preview, import."""
+
+from dataclasses import asdict, replace
+
+import streamlit as st
+
+from chartadate.crowd.roles import Role
+from chartadate.formats import sdhk
+from chartadate.web.import_views import choose_columns, show_photographs, show_preview, show_report
+from chartadate.web.jobs import show_job
+from chartadate.web.page import Visit, enter, reporting
+from chartadate.workflows.import_report import ImportReport
+from chartadate.workflows.import_uploads import discard_upload, save_upload
+from chartadate.workflows.importing import Order, Preview, preview_order
+from chartadate.workflows.jobs import latest_job, start_job
+
+FILES, FOLDER, ADDRESS, SWEDISH = "Files", "A folder", "A web address", "Swedish charters"
+state = st.session_state
+
+
+def start(visit: Visit, order: Order) -> None:
+    with reporting():
+        start_job(visit.collection, visit.actor, "import", **asdict(order))
+        # A new key empties the fields. The job now owns the uploaded files.
+        state["import_round"] = state.get("import_round", 0) + 1
+        state.pop("import_upload", None)
+        state.pop("import_preview", None)
+        st.rerun()
+
+
+def uploaded(visit: Visit, way: str) -> Order | None:
+    files = st.file_uploader(
+        "A catalogue with its images, or images, texts, XML or a ZIP of these"
+        if way == FILES
+        else "A folder of catalogues, images, texts or XML",
+        accept_multiple_files=True if way == FILES else "directory",
+        key=f"import-{way}-{state.get('import_round')}",
+    )
+    chosen = [file.file_id for file in files]
+    saved, token = state.get("import_upload", ([], ""))
+    if chosen != saved:
+        discard_upload(visit.collection, token)
+        state.pop("import_upload", None)
+        named = [(file.name, file) for file in files]
+        token = save_upload(visit.collection, visit.actor, named) if files else ""
+        state["import_upload"] = (chosen, token)
+    return Order(upload=token) if token else None
+
+
+def typed() -> Order | None:
+    address = st.text_input(
+        "The address of a IIIF manifest or collection, or of a catalogue",
+        placeholder="https://…/manifest.json",
+        max_chars=2000,
+        key=f"import-address-{state.get('import_round')}",
+    ).strip()
+    st.caption("Press Enter for a preview. Each manifest becomes one charter.")
+    return Order(address=address) if address else None
+
+
+def offer_register(visit: Visit) -> None:
+    st.write(
+        "Svenskt Diplomatariums huvudkartotek (SDHK) lists some 44,000 medieval Swedish charters. "
+        "The Swedish National Archives publish it under CC BY 4.0. The dates and texts arrive "
+        "first, and you can train on them at once. The photographs follow in the background, "
+        "which takes many hours and much disk space; you can stop them at any time."
+    )
+    if st.button("Import SDHK", type="primary", icon=":material/download:"):
+        start(visit, Order(address=sdhk.SOURCE))
+
+
+def preview_of(visit: Visit, order: Order) -> Preview:
+    if state.get("import_preview", (None,))[0] != order:
+        with st.spinner("Reading…"):
+            state["import_preview"] = (order, preview_order(visit.collection, visit.actor, order))
+    return state["import_preview"][1]
+
+
+def check_and_import(visit: Visit, order: Order) -> None:
+    source = order.upload or order.address
+    columns = state.setdefault(f"import-columns-{source}", {})
+    keep_key = f"import-keep-{source}"
+    order = replace(order, columns=dict(columns), keep_flawed=state.get(keep_key, False))
+    preview = preview_of(visit, order)
+    st.subheader("Preview")
+    if preview.columns:
+        choose_columns(preview, columns, source)
+    show_preview(preview)
+    if preview.report.flawed or order.keep_flawed or not preview.complete:
+        st.checkbox(
+            "Take in charters with an unreadable date or image too, without that date or image",
+            key=keep_key,
+        )
+    nothing = preview.complete and not preview.report.charters
+    if st.button("Import", type="primary", icon=":material/upload:", disabled=nothing):
+        start(visit, order)
+
+
+def show_help() -> None:
+    with st.expander("What can be imported"):
+        st.markdown(
+            """
+- **A catalogue** in CSV, TSV or XLSX, with a row for each charter. It needs a column of ids, and
+  may have `date`, `text`, `image` (with `|` between pages), `language`, `place`, `hand`, `group`
+  and `tradition` (original, copy or forgery). Other columns are kept too.
+- **Images** in JPEG, PNG, TIFF, JPEG 2000, WebP or PDF. Each file is a charter, and a text file
+  of the same name is its transcription.
+- **XML**: TEI, Monasterium's CEI, and PAGE or ALTO from Transkribus and eScriptorium.
+
+Dates may be written as historians write them: *4.2.1375*, *1318–21*, *c. 1420*, *s. xiv in.*
+
+It is safe to import again. A charter with the same id is updated, and volunteers' work and your
+own decisions stay as they are.
+"""
+        )
+
+
+visit = enter(Role.ARCHIVIST)
+st.title("Import")
+job = latest_job(visit.collection, "import")
+show_job("import")
+if job and job.state == "running":
+    st.caption("The import goes on if you leave this page. If you cancel, what is in stays in.")
+    st.stop()
+last_import = st.container()
+show_photographs(visit)
+
+ways = (FILES, FOLDER, ADDRESS, SWEDISH)
+way = st.segmented_control("Import from", ways, default=FILES, required=True, key="import-way")
+order = None
+with reporting():
+    if way == SWEDISH:
+        offer_register(visit)
+    elif order := (typed() if way == ADDRESS else uploaded(visit, way)):
+        check_and_import(visit, order)
+if order is None:
+    show_help()
+    if job and job.state == "done":
+        with last_import, st.container(border=True):
+            show_report(ImportReport.from_json(job.result), job.started_at)
