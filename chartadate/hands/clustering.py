@@ -75,6 +75,12 @@ def find_classes(
     )
 
 
+def joint_points(attributes: Sequence[Attributes], axes: int = 50) -> Floats:
+    """The hands in one space, for a map or a tree."""
+    columns = [one.scaled * np.sqrt(one.weights) for one in attributes]
+    return principal_components(np.hstack(columns), axes)
+
+
 def _divide(attributes: Sequence[Attributes], labels: Labels) -> _Division:
     """Score a division: the evidence for it, and its prior under a Dirichlet process."""
     placed = labels >= 0

@@ -95,23 +95,22 @@ def image_hashes(db: Database) -> dict[int, list[str]]:
     return hashes
 
 
-def references(db: Database, *, photographed: bool = False) -> dict[int, str]:
-    sql = "SELECT id, reference FROM active_charters WHERE page_count >= ? ORDER BY id"
-    return dict(db.execute(sql, [photographed]))
+def references(db: Database, ids: Iterable[int] | None = None) -> dict[int, str]:
+    """The catalogue's id of each charter, in order of arrival."""
+    condition, parameters = among("id", ids)
+    sql = f"SELECT id, reference FROM charters WHERE {condition} ORDER BY id"
+    return dict(db.execute(sql, parameters))
 
 
-def photographs_stamp(db: Database) -> list[int]:
+def photographed(db: Database) -> dict[int, str]:
+    sql = "SELECT id, reference FROM active_charters WHERE page_count > 0 ORDER BY id"
+    return dict(db.execute(sql))
+
+
+def photographs_stamp(db: Database) -> tuple[int, ...]:
     """Changes whenever a photograph may have. Revisions only rise, so no change cancels another."""
     sql = "SELECT count(*), max(id), sum(revision) FROM active_charters WHERE page_count > 0"
-    return list(db.execute(sql).fetchone())
-
-
-def judgements_stamp(db: Database) -> list[int]:
-    """Changes whenever a region, a note or a verdict is added."""
-    return [
-        db.execute(f"SELECT max(id) FROM {table}").fetchone()[0]
-        for table in ("regions", "sample_notes", "hand_verdicts")
-    ]
+    return tuple(db.execute(sql).fetchone())
 
 
 def region_numbers(db: Database, ids: Iterable[int]) -> dict[Sample, int]:
@@ -123,3 +122,7 @@ def region_numbers(db: Database, ids: Iterable[int]) -> dict[Sample, int]:
         parameters,
     )
     return {Sample(charter, key): number for charter, key, number in rows}
+
+
+def page_total(db: Database) -> int:
+    return int(db.execute("SELECT total(page_count) FROM active_charters").fetchone()[0])

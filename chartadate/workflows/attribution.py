@@ -1,5 +1,6 @@
 """What a palaeographer records about hands: regions, minim heights, matches and names."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -17,6 +18,7 @@ from chartadate.workflows.permissions import require
 LONGEST_NAME = 100
 LEAST_REGION_PIXELS = 48
 LEAST_MINIM_PIXELS = 3
+GONE = "That charter or region is no longer there. Reload the page."
 
 
 @dataclass(frozen=True)
@@ -30,8 +32,45 @@ class Specimen:
     title: str
 
 
+@dataclass(frozen=True)
+class KnownHand:
+    name: str  # empty if it is known only from confirmed matches
+    title: str
+    samples: list[Sample]  # the earliest first
+    dated: list[tuple[str, int, int]]  # its dated originals: id, first year and last year
+
+
 def known_hands(db: Database) -> KnownHands:
     return KnownHands.of(store.catalogue_hands(db) | store.notes(db, "hand"), store.verdicts(db))
+
+
+def list_hands(collection: Collection) -> list[KnownHand]:
+    """The named hands and those known from confirmed matches, the earliest first."""
+    with collection.reading() as db:
+        hands = known_hands(db).hands()
+        ids = {sample.charter_id for samples in hands.values() for sample in samples}
+        charters = {charter.id: charter for charter in list_charters(db, ids)}
+    listed = []
+    for key, samples in hands.items():
+        years = {one.charter_id: written_in(charters[one.charter_id]) for one in samples}
+        samples.sort(key=lambda one: (years[one.charter_id] or (math.inf,), one))
+        own = dict.fromkeys(one.charter_id for one in samples)
+        dated = [(charters[one].reference, *ends) for one in own if (ends := years[one])]
+        if isinstance(key, str):
+            listed.append(KnownHand(key, key, samples, dated))
+        else:
+            title = f"Unnamed hand of {charters[key.charter_id].reference}"
+            title += f" (no. {key.region_id})" * bool(key.region_id)
+            listed.append(KnownHand("", title, samples, dated))
+    return sorted(
+        listed, key=lambda one: (one.dated[0][1:] if one.dated else (math.inf,), one.title)
+    )
+
+
+def written_in(charter: Charter) -> tuple[int, int] | None:
+    """The years in which the scribe wrote, where the charter's date tells them."""
+    years = charter.years
+    return years.ends if years and years.closed and charter.tradition == "original" else None
 
 
 def specimens(db: Database, samples: Iterable[Sample]) -> dict[Sample, Specimen]:
@@ -112,7 +151,10 @@ def name_hand(collection: Collection, actor: Actor, samples: Iterable[Sample], n
     with collection.writing() as db:
         require(db, actor, Role.ARCHIVIST)
         samples, name = list(samples), tidy_name(name, "A hand's name")
-        _require_samples(db, actor, *samples)
+        ids = {sample.charter_id for sample in samples}
+        there = {*map(Sample, store.references(db, ids)), *store.regions(db, ids)}
+        if not there >= set(samples):
+            raise ChartadateError(GONE)
         linked = KnownHands.of({}, store.verdicts(db)).linked
         for sample in sorted(set(samples).union(*(linked.get(one, ()) for one in samples))):
             store.save_note(db, "hand", sample, name, actor.account_id)
@@ -129,5 +171,5 @@ def _require_samples(db: Database, actor: Actor, *samples: Sample) -> list[Speci
     require(db, actor, Role.ARCHIVIST)
     found = specimens(db, samples)
     if not found.keys() >= set(samples):
-        raise ChartadateError("That charter or region is no longer there. Reload the page.")
+        raise ChartadateError(GONE)
     return list(found.values())

@@ -9,7 +9,7 @@ from chartadate.hands.samples import Sample
 from chartadate.store import letterforms as store
 from chartadate.store.charters import Charter, list_charters
 from chartadate.store.collection import Collection
-from chartadate.workflows.attribution import known_hands
+from chartadate.workflows.attribution import known_hands, written_in
 from chartadate.workflows.letterforms import descriptions_of
 
 NO_PLACE = "No place given"
@@ -49,12 +49,6 @@ class Survey:
                     overlap = min(high, start + years - 1) - max(low, start) + 1
                     periods[start][form not in description.present] += overlap / (high - low + 1)
         return {start: (showing, lacking) for start, (showing, lacking) in sorted(periods.items())}
-
-
-def written_in(charter: Charter) -> tuple[int, int] | None:
-    """The years in which the scribe wrote, where the charter's date tells them."""
-    years = charter.years
-    return years.ends if years and years.closed and charter.tradition == "original" else None
 
 
 def survey(collection: Collection) -> Survey:

@@ -9,7 +9,7 @@ from chartadate.hands.letterforms import Letterform, Seen
 from chartadate.hands.samples import Crop
 from chartadate.store import letterforms as store
 from chartadate.store.charters import Page, pages_of
-from chartadate.store.hands import references
+from chartadate.store.hands import photographed, references
 from chartadate.store.letterforms import Sighting
 from chartadate.web.hands.actions import act, may_edit
 from chartadate.web.hands.pickers import choose_charter, choose_page, draw_box
@@ -24,7 +24,7 @@ STATES = {Seen.YES: "Seen", Seen.UNKNOWN: "Cannot be judged"}
 
 def show_describing(visit: Visit) -> None:
     with visit.collection.reading() as db:
-        names = references(db, photographed=True) | references(db)
+        names = photographed(db) | references(db)
         vocabulary = store.vocabulary(db)
     if not names:
         st.info("There are no charters to describe yet. Import some first.")

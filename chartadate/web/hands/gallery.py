@@ -1,18 +1,20 @@
 """Small pictures of charters and crops, with captions."""
 
 import html
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 import streamlit as st
 
-from chartadate.hands.samples import Box
+from chartadate.hands.samples import Box, Sample
 from chartadate.store.charters import Charter, Page
 from chartadate.web.images import image_url
 from chartadate.web.urls import page_url
+from chartadate.workflows.attribution import Specimen
 
 STYLE = Path(__file__).parents[1] / "static" / "hands.css"
+DETAIL_SHARE = 0.4
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,26 @@ def show_gallery(cards: Iterable[Card], *, letters: bool = False) -> None:
     st.html(f'<div class="hand-gallery{" letters" * letters}">{"".join(figures)}</div>')
 
 
+def show_specimens(
+    specimens: Iterable[Specimen], notes: Mapping[Sample, str] | None = None
+) -> None:
+    """A detail from the middle of each, which leads to the search for its hand."""
+    cards = []
+    for one in specimens:
+        width = one.page.width * one.box[2] * DETAIL_SHARE
+        box = detail(one.page, one.box, width, width / 2)
+        note = particulars(one.charter, (notes or {}).get(one.sample, ""))
+        link = page_url("compare", charter=one.charter.reference)
+        cards.append(Card(one.title, link, note, one.page, box))
+    show_gallery(cards)
+
+
+def detail(page: Page, box: Box, width: float, height: float) -> Box:
+    """The middle of the box, at most so many of the photograph's pixels wide and high."""
+    wide, high = min(width / page.width, box[2]), min(height / page.height, box[3])
+    return box[0] + (box[2] - wide) / 2, box[1] + (box[3] - high) / 2, wide, high
+
+
 def charter_link(charter: Charter) -> str:
     return page_url("charter", id=charter.reference)
 
@@ -53,7 +75,3 @@ def particulars(charter: Charter, *more: str) -> str:
     if charter.tradition != "original":
         date += f" ({charter.tradition})"
     return " · ".join(filter(None, (date, charter.place, *more)))
-
-
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

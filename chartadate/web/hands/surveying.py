@@ -13,7 +13,8 @@ from chartadate.plots.letterforms import period_figure, place_figure
 from chartadate.store import letterforms as store
 from chartadate.store.charters import pages_of
 from chartadate.web.charts import show_chart
-from chartadate.web.hands.gallery import Card, charter_link, counted, particulars, show_gallery
+from chartadate.web.hands.gallery import Card, charter_link, particulars, show_gallery
+from chartadate.web.listing import counted
 from chartadate.web.page import Visit
 from chartadate.web.text import escape_markdown
 from chartadate.workflows.attribution import page_of

@@ -11,7 +11,7 @@ from chartadate.formats.tables import table_bytes
 from chartadate.hands.letterforms import Letterform, Rule
 from chartadate.store import letterforms as store
 from chartadate.web.hands.actions import act, may_edit
-from chartadate.web.hands.gallery import counted
+from chartadate.web.listing import counted
 from chartadate.web.page import Visit, reporting
 from chartadate.web.text import escape_markdown
 from chartadate.workflows.letterform_files import (
@@ -138,7 +138,7 @@ def show_files(visit: Visit) -> None:
 
 def _show_report(report: LetterformReport) -> None:
     (st.warning if report.problems else st.success)(
-        f"{counted(report.changed, 'entry', 'entries')} recorded for "
+        f"{counted(report.changed, 'answer')} recorded for "
         f"{counted(report.charters, 'charter')}; {report.unchanged:,} changed nothing. "
         f"{counted(len(report.new_forms), 'new letter-form')}, "
         f"{counted(report.new_rules, 'new rule')}."

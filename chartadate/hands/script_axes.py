@@ -1,0 +1,23 @@
+"""From the many correlated measures of a script to the few axes that the classes are found on."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from chartadate.hands.attributes import Floats
+from chartadate.hands.layout import principal_components
+
+MOST_AXES = 64
+
+
+def script_axes(measures: Iterable[tuple[Floats, float]]) -> Floats:
+    """The main axes of (hands, numbers) measures, each counting by its weight whatever its size.
+
+    The classes treat features as independent. Hundreds of bins that rise and fall together
+    would each count as fresh evidence, and split every hand in the collection.
+    """
+    scaled = [
+        values * np.sqrt(weight / max(values.var(0).sum(), 1e-12)) for values, weight in measures
+    ]
+    hands = len(scaled[0])
+    return principal_components(np.hstack(scaled), min(round(1.5 * hands**0.5), MOST_AXES))

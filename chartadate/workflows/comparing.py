@@ -1,0 +1,195 @@
+"""Comparing samples of writing, and finding a sample's hand in the whole collection."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from chartadate.features.image.page import (
+    IMAGE_VERSION,
+    LONGEST_SIDE,
+    measure_page,
+    page_problem,
+    script_height,
+)
+from chartadate.features.records import PageFeatures
+from chartadate.formats.images import read_grey
+from chartadate.hands.calibration import Calibration
+from chartadate.hands.identity import KnownHands
+from chartadate.hands.matching import hand_distances, nearest
+from chartadate.hands.measures import HandMeasures, stokes_measures
+from chartadate.hands.samples import Box, Sample
+from chartadate.store import hands as store
+from chartadate.store.arrays import Shelf, key_of
+from chartadate.store.cache import FeatureCache, pack_arrays, unpack_arrays
+from chartadate.store.charters import Page, pages_of
+from chartadate.store.collection import Collection
+from chartadate.store.files import image_path
+from chartadate.workflows.attribution import Specimen, known_hands, specimens
+from chartadate.workflows.evidence import page_features
+from chartadate.workflows.hand_index import HandIndex
+
+CALIBRATIONS_KEPT = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Measured:
+    """A sample as the default ranking sees it. Without legible writing it has no vector."""
+
+    specimen: Specimen
+    vector: NDArray[np.float32] | None
+    minim_height: float  # in the photograph's pixels
+    corrected: bool
+
+
+@dataclass(frozen=True)
+class Likeness:
+    distance: float
+    probability: float | None  # of one hand, where the known hands can tell
+    as_close: float  # the share of the collection's pairs that are at least as close
+
+
+class Comparison:
+    """The collection's hands as they stand now: its index, and what people have added to it."""
+
+    def __init__(self, collection: Collection, index: HandIndex) -> None:
+        self.collection, self.index = collection, index
+        with collection.reading() as db:
+            self.known = known_hands(db)
+            self.regions = store.regions(db)
+            self._heights: dict[Sample, float] = store.notes(db, "minim height")
+        # These differ from the index: regions, and charters with a corrected minim height.
+        own = sorted({*self.regions, *self._heights})
+        self._own = _measure_own(
+            collection,
+            index,
+            tuple((one, self._heights.get(one.sample)) for one in self._show(own)),
+        )
+        self.calibration = _calibration(collection, index, self.known)
+
+    def _show(self, samples: Sequence[Sample]) -> list[Specimen]:
+        """The specimens, each whole charter with its first legible page."""
+        with self.collection.reading() as db:
+            found = specimens(db, samples)
+            longer = [one.charter.id for one in found.values() if one.charter.page_count > 1]
+            for charter_id, pages in pages_of(db, longer).items():
+                if (whole := found.get(Sample(charter_id))) and charter_id in self.index.rows:
+                    shown = self.index.shown_image(charter_id)
+                    page = next((page for page in pages if page.image_hash == shown), whole.page)
+                    found[whole.sample] = replace(whole, page=page)
+        return list(found.values())
+
+    def measure(self, samples: Sequence[Sample]) -> list[Measured]:
+        """Those of the samples that still exist, in the order given."""
+        return [self._own.get(one.sample) or self._indexed(one) for one in self._show(samples)]
+
+    def _indexed(self, specimen: Specimen) -> Measured:
+        charter_id = specimen.charter.id
+        if specimen.sample.region_id or charter_id not in self.index.rows:
+            return Measured(specimen, None, 0, False)
+        pixels = self.index.script_height(charter_id) * specimen.page.height
+        return Measured(specimen, self.index.vectors[self.index.rows[charter_id]], pixels, False)
+
+    def likeness(self, one: Measured, other: Measured) -> Likeness | None:
+        if one.vector is None or other.vector is None:
+            return None
+        distance = float(hand_distances(one.vector, other.vector))
+        probability = self.calibration.probability(distance)
+        as_close = float(self.calibration.unusual(distance))
+        return Likeness(distance, None if probability is None else float(probability), as_close)
+
+    def find(self, query: Measured, count: int) -> list[Measured]:
+        """The closest samples on other charters, the closest first and one for each charter."""
+        if query.vector is None:
+            return []
+        rows, distances = nearest(self.index.vectors, query.vector, count + len(self._own) + 1)
+        found = {Sample(self.index.ids[row]): d for row, d in zip(rows, distances, strict=True)}
+        for sample, own in self._own.items():
+            found.pop(sample, None)
+            if own.vector is not None:
+                found[sample] = hand_distances(query.vector, own.vector)
+        closest: dict[int, Sample] = {}
+        for sample in sorted(found, key=found.__getitem__):
+            closest.setdefault(sample.charter_id, sample)
+        closest.pop(query.specimen.charter.id, None)
+        return self.measure(list(closest.values())[:count])
+
+    def paper_measures(self, one: Measured) -> HandMeasures:
+        """The paper's five measures of the page or region shown."""
+        page, box = one.specimen.page, one.specimen.box
+        return _paper_measures(self.collection, page, box, self._heights.get(one.specimen.sample))
+
+
+def cut_out(
+    collection: Collection, page: Page, box: Box, minim_share: float | None = None
+) -> tuple[NDArray[np.uint8], float | None]:
+    """Part of a page in grey, and in its pixels the minim height that was given."""
+    longest = math.ceil(LONGEST_SIDE / max(box[2:]))
+    grey = read_grey(image_path(collection, page.image_hash), longest)
+    rows, columns = grey.shape
+    top, left = min(int(box[1] * rows), rows - 1), min(int(box[0] * columns), columns - 1)
+    part = grey[top : top + math.ceil(box[3] * rows), left : left + math.ceil(box[2] * columns)]
+    return np.ascontiguousarray(part), minim_share and max(minim_share * rows, 2)
+
+
+@lru_cache(maxsize=32)
+def _paper_measures(
+    collection: Collection, page: Page, box: Box, minim_share: float | None
+) -> HandMeasures:
+    return stokes_measures(*cut_out(collection, page, box, minim_share))
+
+
+@lru_cache(maxsize=1)
+def _measure_own(
+    collection: Collection, index: HandIndex, wanted: tuple[tuple[Specimen, float | None], ...]
+) -> Mapping[Sample, Measured]:
+    cache = FeatureCache(collection, f"regions-{IMAGE_VERSION}")
+    keys = [key_of(one.page.image_hash, one.box, share) for one, share in wanted]
+    packed = cache.read(keys) if keys else {}
+    measured = {}
+    for key, (one, share) in zip(keys, wanted, strict=True):
+        if key not in packed:
+            packed[key] = pack_arrays(
+                measure_page(cut_out(collection, one.page, one.box, share)[0])
+            )
+            cache.write({key: packed[key]})
+        features = unpack_arrays(packed[key])
+        pages = [features, *_other_pages(collection, one)]
+        legible = index.ids and not page_problem(features)
+        vector = index.space.transform([pages])[0] if legible else None
+        pixels = (share or script_height(features) * one.box[3]) * one.page.height
+        measured[one.sample] = Measured(one, vector, pixels, share is not None)
+    return measured
+
+
+def _other_pages(collection: Collection, specimen: Specimen) -> list[PageFeatures]:
+    if specimen.sample.region_id:
+        return []
+    with collection.reading() as db:
+        pages = pages_of(db, [specimen.charter.id]).get(specimen.charter.id, [])
+    hashes = [page.image_hash for page in pages if page != specimen.page]
+    return list(page_features(collection, hashes).values())
+
+
+def _calibration(collection: Collection, index: HandIndex, known: KnownHands) -> Calibration:
+    """Learn from the whole charters whose hands are known, each as the index measured it."""
+
+    def row(sample: Sample) -> int | None:
+        return None if sample.region_id else index.rows.get(sample.charter_id)
+
+    hands = [""] * len(index.ids)
+    for number, samples in enumerate(known.hands().values()):
+        for sample in samples:
+            if (found := row(sample)) is not None:
+                hands[found] = str(number)
+    pairs = [(row(one), row(other)) for (one, other), same in known.verdicts.items() if not same]
+    rejected = [(one, other) for one, other in pairs if one is not None and other is not None]
+    shelf = Shelf(collection, f"hand-calibration-{IMAGE_VERSION}", CALIBRATIONS_KEPT)
+    arrays = shelf.get(
+        key_of(index.key, hands, rejected),
+        lambda: Calibration.fit(index.vectors, hands, rejected).to_arrays(),
+    )
+    return Calibration.from_arrays(arrays)
