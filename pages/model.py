@@ -25,7 +25,7 @@ def state_of_work(visit: Visit) -> tuple[object, ...]:
         return (*work_mark(db), is_running(visit.collection, "train"))
 
 
-@st.fragment(run_every=5)
+@st.fragment(run_every=8)
 def redraw_when_work_arrives(drawn: tuple[object, ...]) -> None:
     if state_of_work(enter(RESULTS)) != drawn:
         st.rerun()
@@ -67,8 +67,10 @@ def ask_selection(visit: Visit) -> Selection:
     with visit.collection.reading() as db:
         known_languages, known_places = languages(db), places(db)
     language, place, period = st.columns(3)
-    chosen_languages = language.multiselect("Language", known_languages, placeholder="All")
-    chosen_places = place.multiselect("Place", known_places, placeholder="All")
+    chosen_languages = language.multiselect(
+        "Language", known_languages, placeholder="All", key="languages"
+    )
+    chosen_places = place.multiselect("Place", known_places, placeholder="All", key="places")
     written = period.text_input("Period", placeholder="All; or try 1300-1350 or s. xiv")
     years = None
     with reporting():

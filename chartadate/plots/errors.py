@@ -45,7 +45,8 @@ def error_histogram_figure(charters: HeldOut) -> go.Figure:
     """Figure 9, left: signed errors for the commonest languages."""
     figure = new_figure("Estimate minus catalogue date (years)", "Share of charters")
     errors = charters.signed_errors()
-    width = max(1, round(np.percentile(np.abs(errors), 95) / 10))
+    # An odd width gives every bin the same number of whole years.
+    width = round(np.percentile(np.abs(errors), 95) / 10) | 1
     centres = np.arange(-12, 13) * width
     for language, count in common_languages(charters):
         own = errors[charters.language == language]
@@ -57,7 +58,7 @@ def error_histogram_figure(charters: HeldOut) -> go.Figure:
             mode="lines",
             line_shape="hvh",
         )
-    return figure.update_layout(showlegend=True, yaxis_tickformat=".0%")
+    return figure.update_layout(showlegend=True, yaxis={"tickformat": ".0%", "rangemode": "tozero"})
 
 
 def estimated_against_true_figure(charters: HeldOut) -> go.Figure:

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from chartadate.dating.evaluation import ALL, BASELINE, MOVING_WINDOW, Errors, HeldOut
+from chartadate.dating.evaluation import ALL, BASELINE, MOVING_WINDOW, Errors, Floats, HeldOut
 from chartadate.dating.records import IMAGE, LANGUAGE, LearningPoint
 from chartadate.formats.tables import Table, table_bytes
 from chartadate.plots import errors, learning
@@ -20,7 +19,7 @@ ROW_NAMES = {
     LANGUAGE: "All language experts",
     IMAGE: "All image experts",
     ALL: "All experts together",
-    BASELINE: "For comparison: always the median year",
+    BASELINE: "Always answering the median year",
 }
 TOO_FEW = "Too few dated charters for this plot."
 
@@ -43,6 +42,16 @@ def show_panels(*panels: Panel) -> None:
                     st.caption(TOO_FEW)
 
 
+def show_figures_table(table: Table) -> None:
+    """Our own words and numbers as a plain table, which draws far sooner than a data grid."""
+    rule = [":--", *["--:"] * (len(table.columns) - 1)]
+    lines = (
+        " | ".join(f"{cell:,}" if isinstance(cell, int | float) else cell or "" for cell in row)
+        for row in (table.columns, rule, *table.rows)
+    )
+    st.markdown("\n".join(f"| {line} |" for line in lines))
+
+
 def show_error_table(rows: Sequence[Errors], name: str) -> None:
     table = Table(
         ["Expert", "Charters", "P25", "P50", "P75", "Mean", "MSE"],
@@ -56,8 +65,7 @@ def show_error_table(rows: Sequence[Errors], name: str) -> None:
             for row in rows
         ],
     )
-    shown = [dict(zip(table.columns, row, strict=True)) for row in table.rows]
-    st.dataframe(shown, hide_index=True, height="content", key=name)
+    show_figures_table(table)
     st.download_button(
         "Data",
         lambda: table_bytes(table, "csv"),
@@ -79,7 +87,7 @@ def show_errors(charters: HeldOut) -> None:
     signed = {
         heading: charters.signed_errors(name)
         for heading, name in (("Language alone", LANGUAGE), ("Image alone", IMAGE))
-        if name in charters.estimators
+        if {LANGUAGE, IMAGE} <= charters.estimators.keys()
     }
     signed["All experts"] = charters.signed_errors()
     signed[f"With a simulated person (±{SIMULATED_MARGIN} years)"] = charters.aided - charters.year
@@ -183,7 +191,7 @@ def show_people(visit: Visit, charters: HeldOut) -> None:
     )
 
 
-def show_collection(charters: HeldOut, dated: np.ndarray, undated: np.ndarray) -> None:
+def show_collection(charters: HeldOut, dated: Floats, undated: Floats) -> None:
     if len(dated) + len(undated):
         show_panels(
             (

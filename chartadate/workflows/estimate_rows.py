@@ -12,10 +12,12 @@ from chartadate.crowd.guesses import Guess, crowd_curve, fuse_guesses
 from chartadate.dates.distribution import YearDistribution
 from chartadate.dates.ranges import YearRange
 from chartadate.dating.records import IMAGE, LANGUAGE, Prediction
+from chartadate.store.charters import Charter
 from chartadate.store.runs import Run
 from chartadate.workflows.evidence import Source
 
 SIMULATED_MARGIN = 50
+GOLDEN_RATIO = (1 + 5**0.5) / 2
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,7 @@ def estimate_row(source: Source, estimate: Estimate) -> dict[str, Any]:
         **_spread("language_", prediction.curves.get(LANGUAGE)),
         **_spread("image_", prediction.curves.get(IMAGE)),
         **_spread("crowd_", estimate.crowd),
-        **_against_date(experts, source.charter.years),
+        **_against_date(experts, source.charter),
         "guess_count": len(estimate.guesses),
         "stated_year": source.stated_year,
         "curve_years": curve_years.tobytes(),
@@ -79,14 +81,17 @@ def _spread(prefix: str, curve: YearDistribution | None) -> dict[str, int | None
     return dict(zip((f"{prefix}estimate", f"{prefix}low90", f"{prefix}high90"), years, strict=True))
 
 
-def _against_date(experts: YearDistribution | None, date: YearRange | None) -> dict[str, Any]:
+def _against_date(experts: YearDistribution | None, charter: Charter) -> dict[str, Any]:
+    date = charter.years
     surprise = percentile = aided = None
     if experts and date:
         surprise = -math.log(max(experts.probability(date), 1e-30))
     if experts and date and date.closed:
         year = round(date.middle)
         before = experts.probability(YearRange(None, year - 1))
-        percentile = before + experts.probability(YearRange(year, year)) / 2
+        # One year can hold much of the probability, so charters are spread evenly through it.
+        within = charter.id * GOLDEN_RATIO % 1
+        percentile = before + within * experts.probability(YearRange(year, year))
         person = YearRange(year - SIMULATED_MARGIN, year + SIMULATED_MARGIN)
         together = experts.within(person)
         # Beyond the model's years, the most that the two agree on is the person's nearer limit.

@@ -12,6 +12,7 @@ from chartadate.store.collection import Collection
 from chartadate.store.estimates import stale_estimates, unlearned_count
 from chartadate.store.runs import current_run
 from chartadate.store.settings import Setting
+from chartadate.workflows.importing import start_due_photographs
 from chartadate.workflows.jobs import is_running, latest_job, start_job
 from chartadate.workflows.permissions import require
 from chartadate.workflows.search import update_index
@@ -40,6 +41,7 @@ def start_upkeep(collection: Collection) -> Callable[[], None]:
         while not stopped.is_set():
             try:
                 start_due_job(collection, since)
+                start_due_photographs(collection, OPERATOR)
                 update_index(collection)
             except Exception:
                 logger.exception("Could not start the collection's background work.")
