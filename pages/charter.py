@@ -46,11 +46,11 @@ with st.container(horizontal=True, vertical_alignment="center"):
         f"{url('report')}?{urlencode({'id': reference})}",
         icon=":material/print:",
     )
-    doubt = Doubt.__members__.get(st.query_params.get("queue", "").upper())
+    doubt = Doubt.named(st.query_params.get("queue"))
     if archivist and doubt and st.button("Next in the queue", icon=":material/arrow_forward:"):
         if following := next_in_queue(collection, actor, doubt, charter.id):
             go_to("charter", id=following.reference, queue=doubt.name.lower())
-        go_to("outliers", doubt=doubt.value)
+        go_to("outliers", queue=doubt.name.lower())
 
 estimate_side, decision_side = (
     st.columns([5, 2], gap="large") if archivist else (st.container(), st.container())
@@ -75,6 +75,6 @@ show_evidence(case, str(charter.id))
 
 with st.container(horizontal=True):
     if case.pages:
-        page_link("compare", "Find charters in the same hand", id=reference)
+        page_link("compare", "Find charters in the same hand", charter=reference)
     if archivist and case.pages:
-        page_link("review", "Versions of the transcription", charter=reference)
+        page_link("versions", "Versions of the transcription", charter=reference)

@@ -82,5 +82,8 @@ with reporting():
             type="tertiary",
             icon=":material/download:",
         )
-        _, ids = page_of(found, "page")
-    show_markup("charter_list.html", "charters", rows=list_found(collection, actor, ids, selection))
+    table = st.container()
+    _, ids = page_of(found, "page")
+    with table:
+        rows = list_found(collection, actor, ids, selection)
+        show_markup("charter_list.html", "charters", rows=rows)

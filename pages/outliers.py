@@ -35,42 +35,52 @@ def show_queue() -> None:
         st.info("The queue needs a model to compare the dates with.")
         page_link("model", "Train one on the Model page")
         return
-    shared: dict = {"bind": "query-params", "on_change": back_to_first_page, "args": ["page"]}
-    chosen = st.pills(
-        "Kind of doubt",
-        [doubt.value for doubt in Doubt],
-        default=Doubt.DATE.value,
-        required=True,
-        key="doubt",
-        label_visibility="collapsed",
-        **shared,
+    kinds, meaning = st.container(), st.container()
+    tools = st.container(horizontal=True, vertical_alignment="center")
+    count = tools.container(width="stretch")
+    restart: dict = {"on_change": back_to_first_page, "args": ["page"]}
+    settled = tools.toggle(
+        "Include settled",
+        key="settled",
+        help="Charters with a decision, and dated copies and forgeries",
+        bind="query-params",
+        **restart,
     )
-    doubt = Doubt(chosen)
-    st.caption(MEANINGS[doubt])
-    with st.container(horizontal=True, vertical_alignment="center"):
-        count = st.container(width="stretch")
-        settled = st.toggle(
-            "Include settled",
-            key="settled",
-            help="Charters with a decision, and dated copies and forgeries",
-            **shared,
-        )
-        queue = outlier_queue(collection, actor, doubt, settled)
-        count.markdown(f"**{counted(len(queue), 'charter')}**")
-        st.download_button(
-            "All dates, ranked",
-            lambda: table_bytes(outlier_table(collection), "csv"),
-            "outliers.csv",
-            **download,
-        )
-        first, ids = page_of(queue, "page")
-    if ids:
-        rows = list_outliers(collection, actor, ids)
-        show_markup("outlier_list.html", "queue", rows=rows, first=first, doubt=doubt)
-    else:
-        st.success("Nothing of this kind awaits a decision.")
     counts = doubt_counts(collection, actor, settled)
-    st.caption(" · ".join(f"{kind.value}: {count:,}" for kind, count in counts.items()))
+    # Kept in the address by hand, since a bound widget would put its changing count there too.
+    st.session_state.setdefault("doubt", Doubt.named(st.query_params.get("queue")) or Doubt.DATE)
+    doubt = (
+        kinds.pills(
+            "Kind of doubt",
+            list(Doubt),
+            format_func=lambda kind: f"{kind.value} ({counts[kind]:,})",
+            required=True,
+            key="doubt",
+            label_visibility="collapsed",
+            **restart,
+        )
+        or Doubt.DATE
+    )
+    if doubt is not (Doubt.named(st.query_params.get("queue")) or Doubt.DATE):
+        st.query_params["queue"] = doubt.name.lower()
+    meaning.caption(MEANINGS[doubt])
+
+    queue = outlier_queue(collection, actor, doubt, settled)
+    count.markdown(f"**{counted(len(queue), 'charter')}**")
+    tools.download_button(
+        "All dates, ranked",
+        lambda: table_bytes(outlier_table(collection), "csv"),
+        "outliers.csv",
+        **download,
+    )
+    if not queue:
+        st.success("Nothing of this kind awaits a decision.")
+        return
+    table = st.container()
+    first, ids = page_of(queue, "page")
+    with table:
+        rows = list_outliers(collection, actor, ids)
+        show_markup("outlier_list.html", "outliers", rows=rows, first=first, doubt=doubt)
 
 
 def show_decisions() -> None:
@@ -86,8 +96,10 @@ def show_decisions() -> None:
             "decisions.csv",
             **download,
         )
-        _, shown = page_of(log, "log_page")
-    show_log(visit, shown, with_charters=True)
+    entries = st.container()
+    _, shown = page_of(log, "log_page")
+    with entries:
+        show_log(visit, shown, with_charters=True)
 
 
 queue_tab, log_tab = st.tabs(

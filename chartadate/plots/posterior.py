@@ -15,12 +15,13 @@ from chartadate.plots.style import BLUE, GREEN, GREY, ORANGE, PINK, RED, SKY, fa
 if TYPE_CHECKING:
     from chartadate.workflows.estimates import Estimate
 
-POSTERIOR_PIXELS = 200
-LANE_PIXELS = 34
+POSTERIOR_PIXELS = 180
+LANE_PIXELS = 26
 MARGIN_PIXELS = 90
 # Each interval's share of the probability, and how strongly it is shaded.
 BANDS = ((0.9, 0.25), (0.5, 0.5))
-_POOLED = {LANGUAGE: ("Language, all experts", GREEN), IMAGE: ("Script, all experts", ORANGE)}
+_POOLED = {LANGUAGE: ("All of the text", GREEN), IMAGE: ("All of the script", ORANGE)}
+_FIXED = {"fixedrange": True, "rangemode": "tozero"}
 
 
 @dataclass(frozen=True)
@@ -33,17 +34,24 @@ class Lane:
 
 
 def evidence_lanes(
-    estimate: "Estimate", date: YearRange | None, stated_year: int | None, experts: bool = True
+    estimate: "Estimate",
+    date: YearRange | None,
+    stated_year: int | None,
+    experts: bool = True,
+    corrected: bool = False,
 ) -> list[Lane]:
     curves = estimate.prediction.curves if experts else {}
+    # With one kind of evidence only, its pooled curve would repeat the model's.
+    pooled = _POOLED if curves.keys() >= _POOLED.keys() else {}
     added_to = estimate.bound or estimate.guesses
+    guesses = "Guess" if len(estimate.guesses) == 1 else f"{len(estimate.guesses)} guesses"
     candidates = [
-        ("Catalogue date", RED, date),
+        ("Corrected date" if corrected else "Catalogue date", RED, date),
         ("Year in the text", GREY, YearRange.of(stated_year, stated_year)),
         ("Known bound", GREY, estimate.bound),
+        (guesses, PINK, estimate.crowd if experts else None),
         ("Model alone", BLUE, estimate.prediction.posterior if experts and added_to else None),
-        (f"Guesses ({len(estimate.guesses)})", PINK, estimate.crowd if experts else None),
-        *((*look, curves.get(name)) for name, look in _POOLED.items()),
+        *((*look, curves[name]) for name, look in pooled.items()),
         *((name, SKY, curve) for name, curve in curves.items() if name not in _POOLED),
     ]
     return [Lane(name, colour, evidence) for name, colour, evidence in candidates if evidence]
@@ -78,35 +86,38 @@ def posterior_figure(
     date: YearRange | None = None,
     stated_year: int | None = None,
     experts: bool = False,
+    corrected: bool = False,
 ) -> go.Figure:
     """The posterior with its 50% and 90% intervals.
 
     Lanes show the date and stated year if given, and with `experts` every curve behind it.
     """
-    lanes = evidence_lanes(estimate, date, stated_year, experts)
+    lanes = evidence_lanes(estimate, date, stated_year, experts, corrected)
     shown = shown_years(estimate.posterior, lanes)
     pixels = POSTERIOR_PIXELS + LANE_PIXELS * len(lanes)
     traces = _posterior_traces(estimate.posterior, shown) if estimate.posterior else []
-    hidden = {"visible": False, "fixedrange": True, "rangemode": "tozero"}
-    axes = {"yaxis": {**hidden, "domain": [1 - POSTERIOR_PIXELS / pixels, 1]}}
-    names = []
+    axes = {"yaxis": {"visible": False, **_FIXED, "domain": [1 - POSTERIOR_PIXELS / pixels, 1]}}
     for index, lane in enumerate(lanes):
         floor = (len(lanes) - 1 - index) * LANE_PIXELS / pixels
-        top = floor + (LANE_PIXELS - 6) / pixels
-        axes[f"yaxis{index + 2}"] = {**hidden, "domain": [floor, top]}
+        domain = [floor, floor + (LANE_PIXELS - 4) / pixels]
+        axes[f"yaxis{index + 2}"] = {**_lane_axis(lane), "domain": domain}
         traces.append({**_lane_trace(lane, shown), "yaxis": f"y{index + 2}", "showlegend": False})
-        corner = {"x": 0, "y": top, "xanchor": "left", "yanchor": "top"}
-        names.append(
-            {**corner, "xref": "paper", "yref": "paper", "text": lane.name, "showarrow": False}
-        )
 
     figure = new_figure("Year", height=pixels + MARGIN_PIXELS)
     figure.add_traces(traces)
     x_axis = {"range": shown.ends, "anchor": "free", "position": 0, "showgrid": True}
-    figure.update_layout(
-        **axes, xaxis={**x_axis, "tickformat": "d"}, annotations=names, legend_traceorder="normal"
-    )
+    figure.update_layout(**axes, xaxis={**x_axis, "tickformat": "d"}, legend_traceorder="normal")
     return figure
+
+
+def _lane_axis(lane: Lane) -> dict[str, Any]:
+    """An axis whose one tick, half way up, is the lane's name."""
+    if isinstance(lane.evidence, YearDistribution):
+        low, high = 0.0, 1.05 * float(lane.evidence.mass.max())
+    else:
+        low, high = -1.0, 1.0
+    tick = {"tickvals": [(low + high) / 2], "ticktext": [lane.name], "automargin": True}
+    return {**_FIXED, **tick, "range": [low, high], "showgrid": False, "zeroline": False}
 
 
 def _curve(name: str, colour: str, curve: YearDistribution, shown: YearRange) -> dict[str, Any]:
@@ -153,11 +164,16 @@ def _lane_trace(lane: Lane, shown: YearRange) -> dict[str, Any]:
     if isinstance(lane.evidence, YearDistribution):
         curve = _curve(lane.name, lane.colour, lane.evidence, shown)
         return {**curve, "fill": "tozeroy", "fillcolor": faded(lane.colour, 0.3)}
+    low, high = closed_at(lane.evidence, shown)
+    # The years are written on whichever side has more room.
+    text, early = f" {lane.evidence} ", (low + high) / 2 > shown.middle
     return {
         "name": lane.name,
-        "x": closed_at(lane.evidence, shown),
+        "x": [low, high],
         "y": [0, 0],
-        "mode": "lines+markers",
+        "mode": "lines+markers+text",
+        "text": [text, ""] if early else ["", text],
+        "textposition": "middle left" if early else "middle right",
         "line": {"color": lane.colour, "width": 5},
         "marker": {"color": lane.colour, "size": 12, "symbol": "diamond"},
         "cliponaxis": False,

@@ -8,9 +8,10 @@ from chartadate.dates.ranges import YearRange
 from chartadate.plots.posterior import BANDS, Lane, closed_at, shown_years, within
 from chartadate.plots.style import BLUE
 
-WIDTH = 340
+WIDTH = 400
+NAMES_WIDTH = 100
 POSTERIOR_HEIGHT = 90
-LANE_HEIGHT = 16
+LANE_HEIGHT = 14
 TICK_STEPS = (10, 20, 50, 100, 200, 500)
 
 
@@ -31,7 +32,7 @@ def draw_posterior(posterior: YearDistribution, lanes: list[Lane]) -> Drawing:
     drawing = Drawing(floor, floor + 14)
 
     def across(year: float) -> float:
-        return round((year - first) / (last - first) * WIDTH, 1)
+        return round(NAMES_WIDTH + (year - first) / (last - first) * (WIDTH - NAMES_WIDTH), 1)
 
     def add(corners: Iterable[tuple[float, float]], colour: str, opacity: float) -> None:
         points = " ".join(f"{across(year)},{y:.1f}" for year, y in corners)
@@ -64,5 +65,5 @@ def draw_posterior(posterior: YearDistribution, lanes: list[Lane]) -> Drawing:
 
     step = next((each for each in TICK_STEPS if (last - first) / each <= 7), TICK_STEPS[-1])
     years = range(first - first % step + step, last, step)
-    drawing.ticks = [(across(year), year) for year in years if 12 < across(year) < WIDTH - 12]
+    drawing.ticks = [(across(year), year) for year in years if across(year) < WIDTH - 12]
     return drawing

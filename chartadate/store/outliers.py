@@ -22,6 +22,11 @@ class Doubt(Enum):
     WIDE = "Very uncertain"
     UNDATED = "Undated"
 
+    @classmethod
+    def named(cls, name: str | None) -> "Doubt | None":
+        """The doubt that a link names, as in ?queue=script."""
+        return cls.__members__.get((name or "").upper())
+
 
 def _gap(first: str, second: str) -> str:
     """The years between two 90% intervals; not positive if they overlap."""
@@ -35,7 +40,15 @@ def _beyond_date(low: str, high: str) -> str:
 _STATED_GAP = _beyond_date("e.stated_year", "e.stated_year")
 _WIDTH = "e.high90 - e.low90"
 _USUAL_WIDTH = "(SELECT avg(high90 - low90) FROM current_estimates)"
-_SUSPICION = "e.surprise DESC"
+_MISS = _beyond_date("e.model_estimate", "e.model_estimate")
+# How improbable the date is, in nats. A near miss of a sharp posterior is more often the model's
+# fault than the catalogue's, so the first 40 years of distance count too. So does the year in the
+# text, a witness that the model never hears, if it sides with the date or with the model.
+_SUSPICION = f"""e.surprise + min({_MISS}, 40) / 8.0 + CASE
+    WHEN e.stated_year IS NULL THEN 0
+    WHEN {_STATED_GAP} <= {YEAR_STYLE_SLACK} THEN -3
+    WHEN abs(e.stated_year - e.model_estimate) < {_MISS} THEN 3
+    ELSE 0 END DESC"""
 
 # For each doubt: when it applies, and the order from most pressing to least.
 _DOUBTS = {

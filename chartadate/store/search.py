@@ -101,14 +101,17 @@ def _may_level_otherwise(beginning: str) -> bool:
     return not all(level([beginning + rest]).startswith(alone) for rest in ("e", "h", "a", "ia"))
 
 
-def use_by_year(db: Database, term: Term, exact: bool) -> list[tuple[int, int, int]]:
+def use_by_year(
+    db: Database, term: Term, exact: bool, leave_out: int | None
+) -> list[tuple[int, int, int]]:
     """For each year: its dated originals that have a text, and how many of them use the term."""
     query, parameters = holding(term, exact, details=False)
     return db.execute(
         f"""SELECT (year_min + year_max) / 2 AS year, count(*), sum(id IN ({query}))
         FROM active_charters WHERE year IS NOT NULL AND tradition = 'original' AND text_length > 0
+            AND id IS NOT ?
         GROUP BY year ORDER BY year""",
-        parameters,
+        [*parameters, leave_out],
     ).fetchall()
 
 

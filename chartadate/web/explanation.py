@@ -37,7 +37,7 @@ def show_estimate(case: Case) -> None:
     if estimate and (estimate.posterior or estimate.prediction.posterior):
         stated = case.stated.year if case.stated else None
         show_chart(
-            posterior_figure(estimate, case.date, stated, experts=True),
+            posterior_figure(estimate, case.date, stated, experts=True, corrected=case.corrected),
             "The higher the curve, the likelier the year. Under it is each piece of evidence by "
             f"itself. {escape_markdown(case_wording.provenance(case))}",
             "posterior",
@@ -136,7 +136,9 @@ def _phrase_use(visit: Visit, case: Case, phrase_key: str) -> None:
     if not phrase.strip():
         return
     with indexing() as progress:
-        use = phrase_use(visit.collection, visit.actor, phrase, not any_spelling, progress)
+        use = phrase_use(
+            visit.collection, visit.actor, phrase, not any_spelling, case.held_out, progress
+        )
     sentence = explaining.describe_use(use)
     if not any(users for _, _, users in use):
         st.caption(sentence)

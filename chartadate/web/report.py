@@ -1,4 +1,4 @@
-"""The printable report: one page of HTML that needs nothing but itself."""
+"""The printable report: one page of HTML, with its pictures inside it."""
 
 import time
 from importlib.metadata import version
@@ -11,6 +11,7 @@ from chartadate.store.charters import is_practice
 from chartadate.store.files import image_path
 from chartadate.web import case_wording
 from chartadate.web.markup import STATIC, embedded, render
+from chartadate.web.urls import static_url
 from chartadate.workflows import explaining
 from chartadate.workflows.cases import Case
 from chartadate.workflows.decisions import decision_log
@@ -42,13 +43,14 @@ def report_html(case: Case, actor: Actor) -> str:
 
     drawing = None
     if estimate and estimate.posterior:
-        lanes = evidence_lanes(estimate, case.date, case.stated.year if case.stated else None)
+        stated = case.stated.year if case.stated else None
+        lanes = evidence_lanes(estimate, case.date, stated, corrected=case.corrected)
         drawing = draw_posterior(estimate.posterior, lanes)
 
     def use(word: str) -> str:
         if not results:
             return ""
-        return explaining.describe_use(phrase_use(collection, actor, word, exact=True))
+        return explaining.describe_use(phrase_use(collection, actor, word, True, case.held_out))
 
     def closest(kind: str) -> list[Neighbour]:
         applies = results and estimate and kind in estimate.prediction.curves
@@ -66,6 +68,9 @@ def report_html(case: Case, actor: Actor) -> str:
     return render(
         "report.html",
         style="".join((STATIC / name).read_text("utf-8") for name in ("markup.css", "report.css")),
+        # The report on an outside document is downloaded, and so cannot reach the portal's files.
+        script="" if case.outside else static_url("report.js"),
+        font="" if case.outside else static_url("Cardo-Regular.ttf"),
         name=case_wording.name_of(case),
         particulars=case_wording.particulars(charter) if charter else "Not in the collection",
         practice=practice,

@@ -50,6 +50,7 @@ class Case:
     # The charter itself, or the one that a document from outside proved to be. It is held out.
     charter: Charter | None
     pages: Sequence[Page] = ()
+    corrected: bool = False  # the archivist has changed the catalogue's date
     outside: Evidence | None = None
 
     @property
@@ -80,11 +81,13 @@ def open_charter(collection: Collection, actor: Actor, reference: str) -> Case:
             raise ChartadateError(f"The collection has no charter with the id '{reference[:100]}'.")
         text = charters.texts_of(db, [charter.id])[charter.id]
         pages = charters.pages_of(db, [charter.id]).get(charter.id, [])
+        corrected = catalogue_date(db, charter.id)[1] != charter.years
     note_shown(collection, actor, [charter.id])
     # The reasons for doubt are read from the stored estimate, which must match the one shown.
     refresh_estimates(collection, [charter.id])
     images = [image_path(collection, page.image_hash) for page in pages]
-    return Case(collection, estimate_of(collection, charter.id), text, images, charter, pages)
+    estimate = estimate_of(collection, charter.id)
+    return Case(collection, estimate, text, images, charter, pages, corrected)
 
 
 def catalogue_entry(collection: Collection, actor: Actor, charter: Charter) -> dict[str, str]:

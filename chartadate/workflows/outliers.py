@@ -110,10 +110,13 @@ def _outliers(collection: Collection, ids: Sequence[int]) -> list[Outlier]:
 def _reason(doubt: Doubt, charter: Charter, found: Findings) -> str:
     date, model, combined = charter.years, found.model, found.combined
     if doubt is Doubt.DATE and date and model:
+        stated_alike = found.stated_year is not None and found.stated_year in date
         chance = describe_chance(math.exp(-(found.surprise or 0)))
         return (
             f"Dated {date}, but {_evidence(found)} to {model.years}, "
             f"{_distance(model.year, date)}. The model gives that date {chance}."
+            + " Yet the text itself states that date."
+            * stated_alike
         )
     if doubt is Doubt.SCRIPT and found.image and found.language:
         cause = (

@@ -123,9 +123,17 @@ def found_table(collection: Collection, actor: Actor, ids: Sequence[int]) -> Tab
 
 
 def phrase_use(
-    collection: Collection, actor: Actor, phrase: str, exact: bool, progress: Progress = silent
+    collection: Collection,
+    actor: Actor,
+    phrase: str,
+    exact: bool,
+    leave_out: int | None = None,
+    progress: Progress = silent,
 ) -> list[tuple[int, int, int]]:
-    """For each year: the dated originals with a text, and how many of them use the phrase."""
+    """For each year: the dated originals with a text, and how many of them use the phrase.
+
+    The charter in question is left out, or its own date would seem to bear itself out.
+    """
     require_results(collection, actor)
     words = tuple(written_words(phrase))
     if not words or len(phrase) > LONGEST_QUERY:
@@ -134,4 +142,4 @@ def phrase_use(
         )
     update_index(collection, progress)
     with collection.reading() as db:
-        return search.use_by_year(db, Term(words, phrase.rstrip().endswith("*")), exact)
+        return search.use_by_year(db, Term(words, phrase.rstrip().endswith("*")), exact, leave_out)

@@ -15,7 +15,11 @@ function selectedPhrase(text) {
 export default function ({ data, parentElement, setTriggerValue }) {
   const root = parentElement.querySelector(".markup");
   // Drawing the same markup again would lose the reader's place and selection.
-  if (root.drawn !== data) root.innerHTML = root.drawn = data;
+  if (root.drawn !== data) {
+    root.innerHTML = root.drawn = data;
+    // The next page of a list starts at its top.
+    if (root.querySelector(".list") && root.getBoundingClientRect().top < 0) root.scrollIntoView();
+  }
 
   root.onclick = (event) => {
     const link = event.target.closest("a.to-charter");

@@ -1,0 +1,150 @@
+import pytest
+
+from benchmarks.outliers import planted, read_records
+from chartadate.crowd.roles import OPERATOR
+from chartadate.dates.ranges import YearRange
+from chartadate.formats.records import CharterRecord
+from chartadate.store.charters import find_charter, list_charters, pages_of, texts_of
+from chartadate.store.files import image_path
+from chartadate.store.listing import Selection, Status
+from chartadate.store.outliers import Doubt, Findings, Opinion
+from chartadate.workflows import decisions
+from chartadate.workflows.estimates import estimate_of, refresh_estimates
+from chartadate.workflows.importing import import_records
+from chartadate.workflows.outliers import (
+    Outlier,
+    doubt_counts,
+    list_outliers,
+    next_in_queue,
+    outlier_queue,
+    outlier_table,
+)
+from chartadate.workflows.search import find_charters
+from chartadate.workflows.training import train_collection
+
+
+@pytest.fixture
+def ends(practice_collection):
+    """The earliest and the latest charter that have both a text and an image."""
+    with practice_collection.reading() as db:
+        whole = [c for c in list_charters(db) if c.years and c.text_length and c.page_count]
+    whole.sort(key=lambda charter: charter.years.middle)
+    return whole[0], whole[-1]
+
+
+def recatalogued(collection, charter, date=None, text=None, pages_from=None):
+    with collection.reading() as db:
+        [pages] = pages_of(db, [(pages_from or charter).id]).values()
+        text = text or texts_of(db, [charter.id])[charter.id]
+    images = tuple(image_path(collection, page.image_hash).read_bytes() for page in pages)
+    record = CharterRecord(charter.reference, date or charter.date, text, images)
+    import_records(collection, OPERATOR, [record], practice=True)
+    refresh_estimates(collection)
+    with collection.reading() as db:
+        return find_charter(db, charter.reference)
+
+
+def reasons(collection, charter):
+    return list_outliers(collection, OPERATOR, [charter.id])[0].reasons
+
+
+def test_a_wrong_date_heads_the_queue_until_it_is_decided(practice_collection, ends):
+    collection = practice_collection
+    wrong = recatalogued(collection, ends[0], date=ends[1].date)
+    assert outlier_queue(collection, OPERATOR)[0] == wrong.id
+    assert (
+        f"Dated {wrong.date}, but its wording and script" in reasons(collection, wrong)[Doubt.DATE]
+    )
+    assert next(iter(outlier_table(collection).rows))[:3] == [wrong.reference, 1, wrong.date]
+    waiting = doubt_counts(collection, OPERATOR)[Doubt.DATE]
+
+    decision = decisions.confirm_date(collection, OPERATOR, wrong)
+    assert wrong.id not in outlier_queue(collection, OPERATOR)
+    assert outlier_queue(collection, OPERATOR, settled=True)[0] == wrong.id
+    assert doubt_counts(collection, OPERATOR)[Doubt.DATE] == waiting - 1
+    assert list(outlier_table(collection).rows)[-1][0] == wrong.reference
+
+    decisions.undo(collection, OPERATOR, decision)
+    assert outlier_queue(collection, OPERATOR)[0] == wrong.id
+
+
+def test_the_next_in_the_queue_skips_what_is_settled_and_comes_round(practice_collection):
+    collection = practice_collection
+    queue = outlier_queue(collection, OPERATOR, Doubt.UNDATED)
+    second = next_in_queue(collection, OPERATOR, Doubt.UNDATED, queue[0])
+    decisions.accept_estimate(collection, OPERATOR, second, YearRange(1300, 1310))
+    assert second.id == queue[1]
+    for charter_id, following in (queue[0], queue[2]), (queue[1], queue[2]), (queue[-1], queue[0]):
+        assert next_in_queue(collection, OPERATOR, Doubt.UNDATED, charter_id).id == following
+
+
+def test_a_late_hand_with_early_wording_suggests_a_copy(practice_collection, ends):
+    collection = practice_collection
+    with collection.reading() as db:
+        early_text = texts_of(db, [ends[0].id])[ends[0].id]
+    copy = recatalogued(collection, ends[1], text=" ".join(early_text.split()[::-1][5:][::-1]))
+    assert outlier_queue(collection, OPERATOR, Doubt.SCRIPT)[0] == copy.id
+    assert "a later copy, or a forgery?" in reasons(collection, copy)[Doubt.SCRIPT]
+
+
+def test_a_stated_year_is_doubted_only_beyond_a_year(practice_collection, ends):
+    collection, year = practice_collection, ends[0].years.low
+    for stated, doubted in (year + 1, False), (year + 40, True):
+        charter = recatalogued(
+            collection, ends[0], text=f"Sciant omnes. Datum anno domini {stated}"
+        )
+        assert (charter.id in outlier_queue(collection, OPERATOR, Doubt.STATED)) == doubted
+    assert (
+        f"states the year {year + 40}, 40 years later" in reasons(collection, charter)[Doubt.STATED]
+    )
+
+
+def test_the_wording_of_other_doubts(ends):
+    wide, crowd = Opinion(1300, YearRange(1200, 1400)), Opinion(1480, YearRange(1450, 1510))
+    findings = Findings((Doubt.CROWD, Doubt.WIDE), 5, None, 3, wide, wide, None, None, crowd)
+    assert list(Outlier(ends[0], findings, []).reasons.values()) == [
+        "3 guesses point to 1450–1510, the model to 1200–1400.",
+        "The estimate is as wide as 1200–1400. A known bound would narrow it.",
+    ]
+
+
+def test_a_bound_confines_the_estimate_until_it_is_undone(practice_collection, ends):
+    collection, charter = practice_collection, ends[1]
+    before = estimate_of(collection, charter.id).posterior
+    year = before.median + 2
+    decision = decisions.set_bound(collection, OPERATOR, charter, f"after {year}")
+    assert estimate_of(collection, charter.id).posterior.probability(YearRange(None, year - 1)) == 0
+    assert list_outliers(collection, OPERATOR, [charter.id])[0].findings.combined.year >= year
+    decisions.undo(collection, OPERATOR, decision)
+    assert (
+        list_outliers(collection, OPERATOR, [charter.id])[0].findings.combined.year == before.median
+    )
+
+
+def test_sending_back_and_undoing_it(practice_collection, ends):
+    collection, sent = practice_collection, Selection(status=Status.SENT_BACK)
+    decision = decisions.send_back(collection, OPERATOR, ends[0], "Line 3 is missing")
+    assert find_charters(collection, OPERATOR, sent) == [ends[0].id]
+    decisions.undo(collection, OPERATOR, decision)
+    assert find_charters(collection, OPERATOR, sent) == []
+
+
+def test_training_takes_corrections_but_no_accepted_estimate_or_forgery(practice_collection, ends):
+    collection = practice_collection
+    before = estimate_of(collection, ends[0].id).run.report.trained_count
+    undated = list_outliers(
+        collection, OPERATOR, outlier_queue(collection, OPERATOR, Doubt.UNDATED)
+    )
+    for outlier in undated[:4]:
+        years = outlier.findings.combined.years
+        decisions.accept_estimate(collection, OPERATOR, outlier.charter, years)
+    for outlier in undated[4:6]:
+        decisions.correct_date(collection, OPERATOR, outlier.charter, "1350")
+    decisions.mark_tradition(collection, OPERATOR, ends[0], "forgery")
+    assert train_collection(collection, OPERATOR).report.trained_count == before + 2 - 1
+
+
+def test_moved_dates_of_real_charters_come_to_the_top(shared_data):
+    moved, found, _ = planted(read_records(shared_data / "norway" / "charters.csv", 800), seed=7)
+    assert moved == 16
+    assert found >= 13
