@@ -10,7 +10,6 @@ import streamlit as st
 from chartadate.crowd.roles import Role
 from chartadate.errors import ChartadateError
 from chartadate.store.charters import is_practice
-from chartadate.web.launch import portal_folder
 from chartadate.web.page import Visit, enter, page_file, session_token, show_error
 from chartadate.web.text import escape_markdown
 from chartadate.web.urls import static_url
@@ -57,6 +56,7 @@ SECTIONS = {
         Entry("import_charters", "Import", "upload", Role.ARCHIVIST),
         Entry("export", "Export", "download", Role.ARCHIVIST),
         Entry("people", "People", "group", Role.ARCHIVIST),
+        Entry("versions", "Versions", "history", Role.ARCHIVIST),
         Entry("desk_settings", "Desk settings", "tune", Role.ARCHIVIST),
     ],
 }
@@ -76,11 +76,7 @@ def show_portal() -> None:
         listed.remove("sign_in")
     # Unlisted pages stay registered, so that a link to one explains itself.
     sections = {
-        section: [
-            _page(entry, entry.name in listed)
-            for entry in entries
-            if (portal_folder() / page_file(entry.name)).exists()
-        ]
+        section: [_page(entry, entry.name in listed) for entry in entries]
         for section, entries in SECTIONS.items()
     }
     # The tab's icon comes first, or the browser would fetch the page's icon from Google.
