@@ -78,6 +78,7 @@ def test_regnal_shortened_and_glued_years_leave_no_trace(clause, years):
         "vi vilium at i oc j vij mic dic mihi dux lux vix illi modo dom",
         "fyrsta pening ok øfsta ok alla þer j millium fyrnemdum",
         "milites census vnderthanen secundum carissimo die dominica",
+        "dc̃i dcto xp̃i xpo md̃ m̾ci mdium xͥanos",
         "þæim ðe ꝑ ꝓ ⁊ & q̃ cõ \uf1ac",
     ],
 )

@@ -7,7 +7,7 @@ from chartadate.features.records import PlainText
 from chartadate.features.text.editing import spaced
 from chartadate.features.text.masking import Token, masked_positions, read_token
 
-TEXT_VERSION = 3
+TEXT_VERSION = 4
 
 
 class Word(NamedTuple):

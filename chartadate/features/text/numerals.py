@@ -33,13 +33,18 @@ _RAISED_ENDING = re.compile(
 )
 _PLAIN_ENDINGS = ("", "o", "mo")
 _UNIT_ENDINGS = (*_PLAIN_ENDINGS, "to", "ta", "tæ", "da", "ten", "th")
-_SURELY_ROMAN = re.compile(r"^(?!(?:[dlmv]i|mo|do|co|lo)x)(?:.*x|v?iii|.*c[cd]|.*dc|m[cd])")
+# No word begins with these numerals, whatever follows.
+_SURELY_ROMAN = re.compile(r"x[xlcvi]|(?:[cl]|md)o?x|iii|cc|mo?cd|cd[ol]|mdo?[lv]|mdii|modc|mdc")
+# These are numerals when they stand alone, but "xpi", "mdo" and "dca" with a stroke are words.
+_ROMAN_ALONE = re.compile(r"(?:i?x(?:[mt]?[oaæe]|ten|d[ae])?|(?:m[cd]|cd|dx)i?o?|dc)")
 # Numerals that have run into a neighbouring word, or that break the rules.
 _GLUED_CENTURY = re.compile(
-    r"ccc|m[oº]?c[cd]|mdx|cdo?[xl]|^modo?l|^(?:m[cd]|o?cd|odc|cco|xvc|(?:mo)?coco)"
+    r"ccc|mo?c[cd]|mdx|cdo?[xl]|^(?:modo?l|o?cdo|ocd|odc|cco|(?:mo)?coco[cl])"
 )
 _GLUED_NUMBER = re.compile(r"xx|xoxo|^(?:x[lvic]|lx|v?iii)|[^aeiovæœø]xv?i+o?$")
-_MAY_HOLD_NUMERAL = re.compile(r"[\dx]|^[mdclvuwij](?:[mdclvuwijotqnps\u0300-\u036f]|$)|c[cd]|md")
+_MAY_HOLD_NUMERAL = re.compile(
+    r"[\dx]|^[mdclvuwij](?:[mdclvuwijotqnps\u0300-\u036f]|$)|c[cd]|md|dc"
+)
 _LATIN_ORDINAL = re.compile(
     r"(?:prim|se[ck][uv]nd|ter[ct][ij]|q[uv]art|q[uv]int|sext|o[ck]ta[uvw]|non|im)o$"
 )
@@ -49,14 +54,16 @@ _MISSPELT_NUMBER = re.compile(
 )
 # Common words that the loose spelling of numbers would take in: "under" is not "hundert".
 _ORDINARY_WORD = re.compile(
-    r"""[uvw]+n+(?:d.*(?<!m.)(?<!mum)|s)|[uvw]m|ath?|atth?|(?:þ|th)[uvw]?[iyj]+|th[eo]n*[de]?|eth?er
-    |f[iy]r(?:i|ir|r.)?|m[iy]+l+(?!e$|mo$|e[sczq])[^l]+|miles|cens.+|h?[uvw][eæ]r[eot]*|des|dies|non|nonas
-    |actum|sende|anders|tii?d|oluff?|tuus""",
+    r"""[uvw]+n+(?:d.*(?<!m.)(?<!mum)|s)|[uvw]m|ath?|atth?|(?:þ|th)[uvw]?[iyj]+|th[eo]n*[de]?
+    |f[iy]r(?:i|ir|r.)?|m[iy]+l+(?!e$|mo$|e[sczq])[^l]+|miles|cens.+|h?[uvw][eæ]r[eot]*
+    |eth?er|des|descent|dies|non|nonas|actum|sende|anders|tii?d|oluff?|tuus""",
     re.VERBOSE,
 )
 _GLUED_ORDINAL = re.compile(r"oct[aov]|vndec|vi[cg]esim|decim|dvodec")
 # Not the numeral 509, nor the Scandinavian "sixth".
 _FALSE_FRIENDS = {"dix": 10, "sete": 7, "siete": 7}
+_MAY_BE_GLUED = re.compile(r"m[cd]|mo?dc|cd|dc|x(?!p)|ix")
+_STROKE = re.compile("[\u0300-\u0362]")
 _DIGITS = re.compile(r"\d+")
 
 
@@ -87,8 +94,14 @@ def _in_signs(word: str) -> Numeral | None:
             return Numeral(NUMBER, (int(digits[0]),))
     found = _leading_numeral(letters)
     values, ending = _roman_values(found), letters[found.end() :]
-    sure = bool(_SURELY_ROMAN.match(found[0]) or (digits and len(ending) < 3))
-    if values and (sure or _LATIN_ORDINAL.match(ending) or ending.startswith("qving")):
+    sure = (
+        _SURELY_ROMAN.search(found[0])
+        or (_ROMAN_ALONE.fullmatch(letters) and not _STROKE.search(word))
+        or (digits and len(ending) < 3)
+        or _LATIN_ORDINAL.match(ending)
+        or (found[0] in ("m", "mo", "md", "mdo") and ending.endswith("imo") and len(ending) > 5)
+    )
+    if values and sure:
         from_words = () if _RAISED_ENDING.fullmatch(ending) else word_values(skeleton(ending))
         values += from_words
         readable = from_words or ending[:1] not in "ivxlcdm" or _RAISED_ENDING.fullmatch(ending)
@@ -99,7 +112,7 @@ def _in_signs(word: str) -> Numeral | None:
         return Numeral(NUMBER, ())
     if values and ending in (_UNIT_ENDINGS if values[0] < 10 else _PLAIN_ENDINGS):
         return Numeral(THOUSAND if values == (1000,) else LOOKALIKE, values)
-    return None
+    return Numeral(LOOKALIKE, ()) if _MAY_BE_GLUED.match(letters) else None
 
 
 def _leading_numeral(letters: str) -> re.Match[str]:

@@ -50,8 +50,9 @@ def stated_year(text: str) -> StatedYear | None:
             cue = slice(max(first - _CUE_WORDS, 0), first)
             cued = YEAR_WORD in parts[cue.start : last + 2] or parts[cue].endswith(ERA_WORD)
             in_digits = tokens[first].plain[0].isdigit()
-            closing = len(tokens) - last < _CLOSING_WORDS and year % 100 != 0
-            if cued or closing or len(tokens[first].values) > 2:
+            closing = len(tokens) - last < _CLOSING_WORDS and year % 100 > 1
+            unmistakable = len(tokens[first].values) > 2 and len(tokens[first].plain) > 4
+            if cued or closing or unmistakable:
                 if "era" in [token.plain for token in tokens[cue]] and ERA_WORD not in parts[cue]:
                     year -= _SPANISH_ERA_AHEAD
                 stated = StatedYear(year, located[first][1][0], located[last][1][1])
