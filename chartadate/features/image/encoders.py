@@ -8,74 +8,48 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chartadate.features.image.pictures import Floats
-from chartadate.features.image.shape_context import RINGS, SECTORS
-from chartadate.features.image.strokes import DIRECTIONS, HINGE_LEGS, LENGTHS, TANGENT_GAPS
-from chartadate.features.image.survey import page_problem, survey_of
+from chartadate.features.image.pooling import Charters, ShapePool, legible, page_shares, sample_of
 from chartadate.features.image.vectors import nearest_words, unit_rows
 from chartadate.features.records import PageFeatures
-
-Charters = Sequence[Sequence[PageFeatures]]
 
 # The paper, too, learns its codebooks from 1,000 images.
 MOST_CHARTERS = 1000
 CODEBOOK_SIZES = (200, 240, 280, 320, 360)
 CODEBOOK_POINTS = 100_000
-EXPERTS = {"bends": "Curves and corners", "widths": "Pen width and spacing"}
-SIZES = {
-    "bends": (len(HINGE_LEGS) + len(TANGENT_GAPS)) * DIRECTIONS**2,
-    "widths": 2 * DIRECTIONS * LENGTHS,
-}
-
-
-def sample_of(charters: Charters, most: int, seed: int) -> Charters:
-    chosen = np.random.default_rng(seed).permutation(len(charters))[:most]
-    return [charters[index] for index in np.sort(chosen)]
-
-
-def pooled(charters: Charters, name: str) -> Floats:
-    """Each charter's mean of one feature, a page counting by its amount of writing."""
-    means = np.zeros((len(charters), SIZES[name]), np.float32)
-    for mean, pages in zip(means, charters, strict=True):
-        usable = [page for page in pages if not page_problem(page)]
-        amounts = [survey_of(page).outline for page in usable]
-        for page, amount in zip(usable, amounts, strict=True):
-            mean += page[name].ravel() * np.float32(amount / sum(amounts))
-    return means
+SHAPE_EXPERTS = {"letters": "Letter shapes", "strokes": "Stroke shapes"}
+BENDS_EXPERT = "Curves and corners"
 
 
 @dataclass(frozen=True)
 class ScriptEncoder:
     """The default recipe's vectors: how a charter's script differs from the collection's mean."""
 
-    means: Mapping[str, Floats]
+    pools: Sequence[ShapePool]
+    mean_bends: Floats
 
     @classmethod
     def fit(cls, charters: Charters, seed: int = 0) -> Self:
         sample = sample_of(charters, MOST_CHARTERS, seed)
-        means = {}
-        for name in EXPERTS:
-            roots = np.sqrt(pooled(sample, name))
-            means[name] = roots.sum(axis=0) / np.float32(max(1, roots.any(axis=1).sum()))
-        return cls(means)
-
-    def differences(self, charters: Charters) -> dict[str, Floats]:
-        """As `transform`, but a script far from the mean keeps its longer vector."""
-        vectors = {}
-        for name, expert in EXPERTS.items():
-            roots = np.sqrt(pooled(charters, name))
-            vectors[expert] = (roots - self.means[name]) * roots.any(axis=1, keepdims=True)
-        return vectors
+        pools = [ShapePool.fit(sample, name) for name in SHAPE_EXPERTS]
+        return cls(pools, np.mean([_bends(pages) for pages in sample], axis=0))
 
     def transform(self, charters: Charters) -> dict[str, Floats]:
         """Rows of unit length, or of zeros for a charter with no legible page."""
-        return {expert: unit_rows(rows) for expert, rows in self.differences(charters).items()}
+        bends = np.zeros((len(charters), len(self.mean_bends)), np.float32)
+        for row, pages in zip(bends, map(legible, charters), strict=True):
+            if pages:
+                row[:] = _bends(pages) - self.mean_bends
+        vectors = {SHAPE_EXPERTS[pool.name]: pool.transform(charters) for pool in self.pools}
+        return {name: unit_rows(rows) for name, rows in (vectors | {BENDS_EXPERT: bends}).items()}
 
     def to_arrays(self) -> dict[str, NDArray]:
-        return dict(self.means)
+        arrays = {name: array for pool in self.pools for name, array in pool.to_arrays().items()}
+        return arrays | {"mean_bends": self.mean_bends}
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, NDArray]) -> Self:
-        return cls({name: arrays[name] for name in EXPERTS})
+        pools = [ShapePool.from_arrays(arrays, name) for name in SHAPE_EXPERTS]
+        return cls(pools, arrays["mean_bends"])
 
 
 @dataclass(frozen=True)
@@ -90,10 +64,10 @@ class CodebookEncoder:
 
         random = np.random.default_rng(seed)
         sample = sample_of(charters, MOST_CHARTERS, seed)
-        each = CODEBOOK_POINTS // max(1, len(sample))
+        each = CODEBOOK_POINTS // len(sample)
         points = np.concatenate([random.permutation(_cloud(pages))[:each] for pages in sample])
         # Repeats make up the number where a few scraps have fewer points than a codebook words.
-        points = np.resize(points, (max(len(points), *CODEBOOK_SIZES), RINGS * SECTORS))
+        points = np.resize(points, (max(len(points), *CODEBOOK_SIZES), points.shape[1]))
         learners = (
             MiniBatchKMeans(size, n_init=1, max_iter=5, batch_size=4096, random_state=seed)
             for size in CODEBOOK_SIZES
@@ -102,7 +76,9 @@ class CodebookEncoder:
 
     def transform(self, charters: Charters) -> dict[str, Floats]:
         shares = [np.zeros((len(charters), len(words)), np.float32) for words in self.codebooks]
-        for row, pages in enumerate(charters):
+        for row, pages in enumerate(map(legible, charters)):
+            if not pages:
+                continue
             cloud = _cloud(pages)
             for table, words in zip(shares, self.codebooks, strict=True):
                 counts = np.bincount(nearest_words(cloud, words), minlength=len(words))
@@ -117,8 +93,12 @@ class CodebookEncoder:
         return cls([arrays[f"codebook_{size}"] for size in CODEBOOK_SIZES])
 
 
+def _bends(pages: Sequence[PageFeatures]) -> Floats:
+    # Roots of shares, so that rare bends count too (Hellinger's distance).
+    return np.sqrt(page_shares(pages) @ np.array([page["bends"].ravel() for page in pages]))
+
+
 def _cloud(pages: Sequence[PageFeatures]) -> Floats:
-    """The shape contexts of a charter's legible pages, each normalised to sum to one."""
-    clouds = [page["shape_contexts"] for page in pages if not page_problem(page)]
-    counts = np.concatenate([np.zeros((0, RINGS * SECTORS), np.float32), *clouds])
+    """The pages' shape contexts, each normalised to sum to one."""
+    counts = np.concatenate([page["shape_contexts"] for page in pages], dtype=np.float32)
     return counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)

@@ -39,9 +39,9 @@ def line_pitch(profiles: Floats) -> float:
         np.interp(lags * multiple, np.arange(len(agreement)), agreement)
         for multiple in (0.5, 1, 1.5)
     )
-    prominence = at - np.maximum(before, (before + after) / 2)
+    prominence = at - (before + after) / 2
     # Any picture varies more over long distances than over short ones.
-    return float(lags[np.argmax(prominence / lags)])
+    return float(lags[np.argmax(prominence / lags**0.9)])
 
 
 def line_rhythm(profiles: Floats, pitch: float) -> Floats:

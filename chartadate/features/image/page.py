@@ -1,13 +1,17 @@
 """All that is measured on one page alone."""
 
+from dataclasses import dataclass
+
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from chartadate.features.image import strokes
-from chartadate.features.image.duplicates import thumbnail
+from chartadate.features.image.duplicates import fingerprints
 from chartadate.features.image.edges import stroke_edges
-from chartadate.features.image.layout import find_layout
+from chartadate.features.image.layout import Layout, find_layout
 from chartadate.features.image.outlines import Outlines, trace
+from chartadate.features.image.patches import mean_patches
 from chartadate.features.image.pictures import Grey, at_most, evenly
 from chartadate.features.image.script import EDGE_LEVEL, MINIM_HEIGHT, Script, standard_script
 from chartadate.features.image.shape_context import shape_contexts
@@ -26,24 +30,34 @@ __all__ = [
 ]
 
 # Raise it whenever a page would measure differently, so that cached features are made again.
-IMAGE_VERSION = 1
+IMAGE_VERSION = 2
 LONGEST_SIDE = 3600
 MOST_POINTS = 20_000
+TRAIT_POINTS = 8000
+# Shorter ones are specks.
+SHORTEST_OUTLINE = 10
 # The paper's lengths in pixels suit its photographs of 1.5 megapixels.
 PAPER_PIXELS = 1_500_000
 
 
-def measure_page(grey: Grey) -> PageFeatures:
-    """The features of the default recipe and of hand matching."""
-    script, points, facts = _read_page(grey)
-    points = points[evenly(len(points), MOST_POINTS)]
-    return {**facts, "bends": strokes.bends(points), "widths": strokes.widths(script, points)}
+def measure_page(grey: Grey, minim_height: float | None = None) -> PageFeatures:
+    """The features of the default recipe and of hand matching; see `find_layout` for the height."""
+    reading = _read(grey, minim_height)
+    script, points = reading.script, reading.points
+    return {
+        **_shared_features(grey, reading),
+        **mean_patches(script.ink, points.ahead()),
+        "traits": strokes.traits(script, points[evenly(len(points), TRAIT_POINTS)]),
+    }
 
 
 def measure_page_as_paper(grey: Grey) -> PageFeatures:
     """The paper's cloud of shape contexts."""
     edges = stroke_edges(at_most(grey, PAPER_PIXELS))
-    return {**_read_page(grey)[2], "shape_contexts": shape_contexts(edges, MOST_POINTS)}
+    return {
+        **_shared_features(grey, _read(grey)),
+        "shape_contexts": shape_contexts(edges, MOST_POINTS),
+    }
 
 
 def edge_overlay(grey: Grey) -> NDArray[np.uint8]:
@@ -58,18 +72,43 @@ def edge_overlay(grey: Grey) -> NDArray[np.uint8]:
     return picture
 
 
-def _read_page(grey: Grey) -> tuple[Script, Outlines, PageFeatures]:
-    layout = find_layout(grey)
+@dataclass(frozen=True)
+class _Reading:
+    layout: Layout
+    script: Script
+    points: Outlines
+    survey: Survey
+
+
+def _read(grey: Grey, minim_height: float | None = None) -> _Reading:
+    layout = find_layout(grey, minim_height)
     script = standard_script(grey, layout)
-    outlines = trace(script.ink > EDGE_LEVEL, shortest=10)
+    outlines = trace(script.ink > EDGE_LEVEL, SHORTEST_OUTLINE)
     x, y = outlines.paths.T
-    points = outlines.smoothed()[script.written[y, x]]
+    written = np.flatnonzero(script.written[y, x])
+    centre_x, centre_y = layout.centre
     survey = Survey(
         height=len(grey),
         minim_height=layout.minim_height,
         pitch=layout.pitch,
         regularity=layout.regularity,
         contrast=layout.contrast,
-        outline=len(points) / MINIM_HEIGHT,
+        outline=len(written) / MINIM_HEIGHT,
+        centre_x=centre_x,
+        centre_y=centre_y,
+        clarity=script.clarity,
     )
-    return script, points, {"survey": np.array(survey), "thumbnail": thumbnail(script)}
+    points = outlines.smoothed()[written[evenly(len(written), MOST_POINTS)]]
+    return _Reading(layout, script, points, survey)
+
+
+def _shared_features(grey: Grey, reading: _Reading) -> dict[str, NDArray]:
+    """What either recipe needs to judge a page and to find its duplicates."""
+    survey = reading.survey
+    if not survey.written and not survey.blank:
+        survey = survey._replace(sideways=_read(cv2.transpose(grey)).survey.written)
+    return {
+        "survey": np.array(survey),
+        "bends": strokes.bends(reading.points),
+        **fingerprints(grey, reading.layout),
+    }

@@ -26,3 +26,15 @@ def at_most(picture: NDArray, pixels: float) -> NDArray:
 def evenly(count: int, most: int) -> NDArray[np.intp]:
     """At most `most` of the indices below `count`, evenly spread."""
     return np.arange(min(count, most)) * count // max(1, min(count, most))
+
+
+def resized(picture: NDArray, shape: tuple[int, ...]) -> NDArray:
+    return cv2.resize(picture, shape[::-1])
+
+
+def turned(picture: NDArray, slope: float) -> NDArray:
+    """The picture turned about its centre, so that lines of this slope are level."""
+    height, width = picture.shape
+    centre = (width - 1) / 2, (height - 1) / 2
+    turn = cv2.getRotationMatrix2D(centre, np.degrees(np.arctan(slope)), 1)
+    return cv2.warpAffine(picture, turn, (width, height))

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from chartadate.features.image.layout import Layout, ink_of
-from chartadate.features.image.pictures import Grey, Mask, scaled
+from chartadate.features.image.pictures import Grey, Mask, scaled, turned
 
 MINIM_HEIGHT = 12
 WIDEST_STROKE = 16
@@ -19,6 +19,16 @@ EDGE_LEVEL = 100
 class Script:
     ink: Grey  # 0 for parchment
     written: Mask
+
+    @property
+    def clarity(self) -> float:
+        """Otsu's measure, 0 to 1, of how cleanly the writing parts into ink and parchment."""
+        levels = self.ink[::2, ::2][self.written[::2, ::2]].astype(np.float32)
+        inked = levels > EDGE_LEVEL
+        if inked.all() or not inked.any():
+            return 0.0
+        apart = levels[inked].mean() - levels[~inked].mean()
+        return float(inked.var() * apart**2 / levels.var())
 
 
 def standard_script(grey: Grey, layout: Layout, minim_height: float = MINIM_HEIGHT) -> Script:
@@ -46,8 +56,4 @@ def standard_script(grey: Grey, layout: Layout, minim_height: float = MINIM_HEIG
         cv2.threshold(np.append(ink[area > 0][::5], ink[0, 0]), 0, 1, cv2.THRESH_OTSU)[0], 4
     )
     ink = cv2.convertScaleAbs(ink, alpha=EDGE_LEVEL / level)
-    turn = cv2.getRotationMatrix2D(
-        (crop.shape[1] / 2, crop.shape[0] / 2), np.degrees(np.arctan(layout.slope)), 1
-    )
-    size = crop.shape[::-1]
-    return Script(cv2.warpAffine(ink, turn, size), cv2.warpAffine(area, turn, size) > 0)
+    return Script(turned(ink, layout.slope), turned(area, layout.slope) > 0)

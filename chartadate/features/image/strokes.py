@@ -1,6 +1,6 @@
 """How the outlines of strokes bend, and how wide and far apart strokes are.
 
-Hinges are Bulacu and Schomaker's (2003); widths by direction follow Brink and others (2012).
+Hinges are Bulacu and Schomaker's (2003).
 """
 
 import numpy as np
@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 from chartadate.features.image.outlines import Outlines
 from chartadate.features.image.pictures import Floats, Grey
 from chartadate.features.image.script import EDGE_LEVEL, MINIM_HEIGHT, Script
+from chartadate.features.image.survey import Traits
 
 DIRECTIONS = 16
 # In pixels along the outline: a quarter, a half and most of a minim.
 HINGE_LEGS = (3, 6, 10)
 TANGENT_GAPS = (5, 10)
-LENGTHS = 12
 LONGEST_RUN = 3 * MINIM_HEIGHT
 
 
@@ -24,19 +24,29 @@ def bends(points: Outlines) -> Floats:
     here = points.ahead()
     pairs = [(points.ahead(leg) - here, here - points.ahead(-leg)) for leg in HINGE_LEGS]
     pairs += [(tangents(points), tangents(points, gap)) for gap in TANGENT_GAPS]
-    return np.stack([_shares(_turn(one), _turn(other), DIRECTIONS) for one, other in pairs])
+    return np.stack([_shares(_turn(one), _turn(other)) for one, other in pairs])
 
 
-def widths(script: Script, points: Outlines) -> Floats:
-    """Joint shares of direction and log length: across the stroke, and across the gap beside it."""
-    along = tangents(points)
-    turn = _turn(along)
-    return np.stack(
-        [
-            _shares(turn, np.log(runs) / np.log(LONGEST_RUN) * (LENGTHS - 1), LENGTHS)
-            for runs in runs_across(script, points)
-        ]
+def traits(script: Script, points: Outlines) -> Floats:
+    """What a palaeographer might note: the values of `survey.Traits`, in its order."""
+    if not len(points):
+        return np.zeros(len(Traits._fields), np.float32)
+    across, down = tangents(points).T
+    lean = np.degrees(np.arctan(-across / np.where(down, down, 1e-6)))
+    upright = np.abs(lean) < 35
+    width, gap = (runs / MINIM_HEIGHT for runs in runs_across(script, points))
+    here = points.ahead()
+    turn = (_turn(points.ahead(4) - here) - _turn(here - points.ahead(-4))) / DIRECTIONS
+    bend = 360 * np.abs(turn - turn.round())
+    found = Traits(
+        slant=_middle(lean[upright]),
+        pen_width=_middle(width[upright]),
+        stroke_spacing=_middle(gap[upright]),
+        uprights=float(upright.mean()),
+        curves=float(((bend > 20) & (bend < 60)).mean()),
+        corners=float((bend > 75).mean()),
     )
+    return np.array(found, np.float32)
 
 
 def runs_across(script: Script, points: Outlines) -> tuple[Floats, Floats]:
@@ -51,19 +61,25 @@ def tangents(points: Outlines, steps: int = 0) -> Floats:
     return points.ahead(steps + 2) - points.ahead(steps - 2)
 
 
+def _middle(values: Floats) -> float:
+    """The mean of the middle half: as robust as a median, but not held to whole pixels."""
+    quarter = len(values) // 4
+    return float(np.sort(values)[quarter : len(values) - quarter].mean()) if len(values) else 0.0
+
+
 def _turn(vectors: Floats) -> Floats:
     return np.arctan2(vectors[:, 1], vectors[:, 0]) * np.float32(DIRECTIONS / (2 * np.pi))
 
 
 @njit(cache=True, nogil=True)
-def _shares(turns: NDArray, others: NDArray, bins: int) -> Floats:
+def _shares(turns: NDArray, others: NDArray) -> Floats:
     """A histogram that wraps round, each point shared between its four nearest bins."""
-    shares = np.zeros((DIRECTIONS, bins), np.float32)
+    shares = np.zeros((DIRECTIONS, DIRECTIONS), np.float32)
     for point in range(len(turns)):
         row, column = int(np.floor(turns[point])), int(np.floor(others[point]))
         down, across = turns[point] - row, others[point] - column
         row, next_row = row % DIRECTIONS, (row + 1) % DIRECTIONS
-        column, next_column = column % bins, (column + 1) % bins
+        column, next_column = column % DIRECTIONS, (column + 1) % DIRECTIONS
         shares[row, column] += (1 - down) * (1 - across)
         shares[row, next_column] += (1 - down) * across
         shares[next_row, column] += down * (1 - across)

@@ -4,17 +4,48 @@ from typing import NamedTuple
 
 import numpy as np
 
-from chartadate.features.image.script import MINIM_HEIGHT
 from chartadate.features.records import PageFeatures
+
+# A short word or two.
+LEAST_OUTLINE = 50
+# What a page needs for full quality: a dozen short lines, and strokes that are sharp and dark.
+AMPLE_OUTLINE = 2000
+AMPLE_MINIM_HEIGHT = 9
+AMPLE_CONTRAST = 0.3
 
 
 class Survey(NamedTuple):
-    height: float  # of the image; all lengths are in its pixels
+    height: float  # of the image; this and the next two are in its pixels
     minim_height: float
     pitch: float
-    regularity: float
+    regularity: float  # see Layout
     contrast: float
     outline: float  # the length of all strokes' outlines, in minim heights
+    centre_x: float  # of the most solid writing, as a share of the image
+    centre_y: float
+    clarity: float  # see Script
+    sideways: float = 0.0  # 1 if there is writing only when the image is turned
+
+    @property
+    def blank(self) -> bool:
+        # Faint marks are writing only if they stand out cleanly from the grain.
+        return self.contrast < (0.1 if self.clarity < 0.72 else 0.04)
+
+    @property
+    def written(self) -> bool:
+        if self.blank or self.outline < LEAST_OUTLINE:
+            return False
+        # The fewer the strokes, the more easily they fall into lines by chance.
+        return self.regularity > 0.15 + 2 / self.outline**0.5
+
+
+class Traits(NamedTuple):
+    slant: float  # degrees to the right of upright
+    pen_width: float  # of upright strokes, in minim heights
+    stroke_spacing: float  # the gap between them, likewise
+    uprights: float  # this and the next two are shares of the outlines
+    curves: float
+    corners: float
 
 
 def survey_of(features: PageFeatures) -> Survey:
@@ -24,24 +55,25 @@ def survey_of(features: PageFeatures) -> Survey:
 def page_problem(features: PageFeatures) -> str:
     """Why the page says nothing about a hand or a date, or "" if it does."""
     survey = survey_of(features)
-    if survey.contrast < 0.04:
+    if survey.written:
+        return ""
+    if survey.blank:
         return "the page is blank"
-    if survey.outline < 50:
-        return "no handwriting was found"
-    return ""
+    if survey.sideways:
+        return "no handwriting was found the right way up (the image seems to lie on its side)"
+    return "no handwriting was found"
 
 
 def page_quality(features: PageFeatures) -> float:
     """From 0 to 1: whether there is enough writing, and it is sharp and dark enough."""
-    if page_problem(features):
-        return 0.0
     survey = survey_of(features)
-    enough = (
-        survey.outline / 2000,
-        survey.minim_height / (0.75 * MINIM_HEIGHT),
-        survey.contrast / 0.3,
+    if not survey.written:
+        return 0.0
+    shares = np.divide(
+        (survey.outline, survey.minim_height, survey.contrast),
+        (AMPLE_OUTLINE, AMPLE_MINIM_HEIGHT, AMPLE_CONTRAST),
     )
-    return float(np.minimum(enough, 1).prod() ** 0.5)
+    return float(np.minimum(shares, 1).prod() ** 0.5)
 
 
 def script_height(features: PageFeatures) -> float:

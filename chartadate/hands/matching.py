@@ -1,0 +1,70 @@
+"""The default ranking of hands: one vector for each charter, and the nearest among them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from chartadate.features.image.pictures import Floats
+from chartadate.features.image.pooling import Charters, ShapePool, sample_of
+from chartadate.features.image.vectors import BATCH, neighbours, unit_rows
+from chartadate.features.image.vectors import cosine_distances as hand_distances
+
+__all__ = ["MOST_CHARTERS", "HandSpace", "hand_distances", "nearest", "neighbours"]
+
+MOST_CHARTERS = 1500
+MOST_AXES = 512
+
+
+@dataclass(frozen=True)
+class HandSpace:
+    """The main axes along which a collection's scripts differ. It needs no known hands."""
+
+    pool: ShapePool
+    axes: Floats  # (features, axes)
+    variances: Floats
+
+    @classmethod
+    def fit(cls, charters: Charters, seed: int = 0) -> Self:
+        sample = sample_of(charters, MOST_CHARTERS, seed)
+        pool = ShapePool.fit(sample, "letters")
+        rows = pool.transform(sample)
+        squares, directions = np.linalg.eigh((rows @ rows.T).astype(float))
+        squares = squares[::-1][:MOST_AXES].clip(1e-6)
+        axes = rows.T @ (directions[:, ::-1][:, :MOST_AXES] / np.sqrt(squares)).astype(np.float32)
+        return cls(pool, axes, (squares / len(rows)).astype(np.float32))
+
+    def coordinates(self, charters: Charters) -> Floats:
+        """Places along the axes, widest first. Large differences stay large, as clusters need."""
+        places = np.zeros((len(charters), len(self.variances)), np.float32)
+        for start in range(0, len(charters), BATCH):
+            batch = charters[start : start + BATCH]
+            places[start : start + BATCH] = self.pool.transform(batch) @ self.axes
+        return places
+
+    def whiten(self, coordinates: Floats) -> Floats:
+        """Unit vectors in which a scribe's small habits count as much as the kind of script."""
+        return unit_rows(coordinates / np.sqrt(self.variances + self.variances.mean() / 2))
+
+    def transform(self, charters: Charters) -> Floats:
+        """Unit vectors for `nearest`, or zeros for a charter with no legible page."""
+        return self.whiten(self.coordinates(charters))
+
+    def to_arrays(self) -> dict[str, NDArray]:
+        return {**self.pool.to_arrays(), "axes": self.axes, "variances": self.variances}
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, NDArray]) -> Self:
+        return cls(ShapePool.from_arrays(arrays, "letters"), arrays["axes"], arrays["variances"])
+
+
+def nearest(
+    vectors: Floats, query: Floats, count: int, leave_out: int | None = None
+) -> tuple[NDArray[np.intp], Floats]:
+    """The rows closest to one vector and their distances, closest first."""
+    distances = hand_distances(query, vectors)
+    rows = np.argsort(distances, kind="stable")
+    rows = rows[rows != leave_out][:count]
+    return rows, distances[rows]
