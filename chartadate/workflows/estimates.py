@@ -35,11 +35,6 @@ CHARTERS_AT_ONCE = 400
 _loading = threading.Lock()
 
 
-class OutdatedModelError(ChartadateError):
-    def __init__(self) -> None:
-        super().__init__("This model was trained by another release of chartadate. Retrain it.")
-
-
 @lru_cache(maxsize=1)
 def _load(folder: Path, started_at: float) -> "Model":
     # `started_at` tells apart runs that share a folder, as they may after a restore.
@@ -50,7 +45,7 @@ def _load(folder: Path, started_at: float) -> "Model":
 
 def model_of(collection: Collection, run: Run) -> "Model":
     if run.report.feature_versions != feature_versions():
-        raise OutdatedModelError
+        raise ChartadateError("This model was trained by another release. Please retrain it.")
     with _loading:
         return _load(model_folder(collection, run.id), run.started_at)
 
@@ -182,8 +177,8 @@ def _predict(
 ) -> dict[int, StoredCurves]:
     try:
         model = model_of(collection, run)
-    except OutdatedModelError:
-        reason = "the model must be retrained, now that chartadate has been upgraded"
+    except ChartadateError:
+        reason = "the model must be retrained first"
         return {s.charter.id: StoredCurves(s.fingerprint, reason, b"") for s in sources}
     packed: dict[int, StoredCurves] = {}
     strangers: dict[Source, Evidence] = {}
