@@ -20,7 +20,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -35,8 +35,8 @@ from chartadate.formats.records import CharterRecord
 from chartadate.practice.charters import generate_charters
 from chartadate.store import tasks
 from chartadate.store.collection import Collection
-from chartadate.store.runs import current_run
 from chartadate.workflows.desk_settings import TRANSCRIPTIONS_NEEDED
+from chartadate.workflows.estimates import OutdatedModelError, current_model
 from chartadate.workflows.importing import import_records
 from chartadate.workflows.jobs import cancel_job, latest_job, start_job
 from chartadate.workflows.training import train_collection
@@ -69,9 +69,10 @@ def texts(count: int, catalogue: Path | None) -> Iterator[CharterRecord]:
 
 def prepare(options: argparse.Namespace) -> None:
     with closing(Collection(options.folder)) as collection:
-        with collection.writing() as db:
-            if current_run(db):
+        with suppress(OutdatedModelError):
+            if current_model(collection):
                 return
+        with collection.writing() as db:
             TRANSCRIPTIONS_NEEDED.write(db, 2)
         print("Making and training the collection, once.", flush=True)
         import_records(collection, OPERATOR, photographed(options.photographed))

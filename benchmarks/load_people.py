@@ -136,7 +136,9 @@ class Person:
 
     async def see_result(self, task: dict[str, Any]) -> None:
         async with self.tally.timing("result"):
-            await self.post("result", token=task["token"])
+            result = await self.post("result", token=task["token"])
+        if result["estimate"] is None and "model" in result["noBasis"]:
+            raise RuntimeError(f"No estimate: {result['noBasis']}.")
         await self.pause(3, 8)
 
     async def transcribing(self) -> None:

@@ -8,7 +8,7 @@ import streamlit as st
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 # Streamlit finds links, emoji, icons and arrows after it has undone backslash escapes.
-_FOUND_AFTER_ESCAPES = re.compile(r":(?=[\w/+-])|(?<=www)\.|@(?=\w)|[<>-](?=[-=>])", re.IGNORECASE)
+_FOUND_AFTER_ESCAPES = re.compile(r":(?=[\w/+-])|(?<=www)\.|@(?=\w)|[<>~-](?=[-=>])", re.IGNORECASE)
 _WORD_JOINER = "\u2060"
 
 

@@ -53,6 +53,7 @@ RENDERED = """() => {
 }"""
 ESCAPED_TWICE = re.compile(r"&lt;i|\\<i|\\\*\\\*zq")
 REFERENCE = f"1 {MARKUP}"
+SHOW_NOTHING_TYPED = {"home", "date_document", "import_charters", "export"}
 QUERIES = {"charter": {"id": REFERENCE}, "compare": {"charter": REFERENCE}}
 
 
@@ -152,6 +153,8 @@ def test_a_page_shows_markup_as_text_and_asks_no_other_host(portal, watched, nam
     if name in ("transcribe", "quick_guess", "review"):
         page.wait_for_load_state("networkidle")
     expect(page.get_by_test_id("stSidebar")).to_contain_text("<i>zq</i> **zq** [zq](/zq)")
+    typed = page.get_by_test_id("stMain").get_by_text("**zq** [zq](/zq)")
+    shown = typed.count()
     faults += inspect(page)
     openers = page.locator("[role=tab], [data-testid=stExpander] summary").filter(visible=True)
     opened = set()
@@ -160,8 +163,10 @@ def test_a_page_shows_markup_as_text_and_asks_no_other_host(portal, watched, nam
         opened.add(fresh[-1])
         opener.click()
         settle(page)
+        shown += typed.count()
         faults += inspect(page)
     assert not sorted(set(faults))
+    assert shown or name in SHOW_NOTHING_TYPED
 
 
 def test_the_report_shows_markup_as_text(portal, watched):
