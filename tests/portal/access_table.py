@@ -60,7 +60,7 @@ ACTIONS = _table(
             reviewing.lay_out_review reviewing.approve reviewing.return_submission
             transcribing.take_up transcribing.lay_out transcribing.make_guess
             transcribing.leave_out_guess transcribing.submit transcribing.skip
-            transcribing.flag_unreadable
+            transcribing.flag_unreadable transcribing.update_estimate
         """,
         RESULTS: """
             cases.open_charter cases.catalogue_entry
