@@ -22,18 +22,24 @@ _INDEPENDENT = """NOT EXISTS (SELECT 1 FROM things_seen
     WHERE account_id = :account AND charter_id = c.id AND what = 'text')"""
 
 
-def candidates(db: Database) -> list[Candidate]:
+def candidates(db: Database, needed: int) -> list[Candidate]:
     rows = db.execute(
         f"""SELECT c.id, language, (year_min + year_max) / 2, year_max - year_min,
-            tradition = 'original', {_NEEDS_TEXT}, high90 - low90, coalesce(g.count, 0)
+            tradition = 'original', {_NEEDS_TEXT} AND coalesce(s.submissions, 0) < ?,
+            high90 - low90, coalesce(g.count, 0)
         FROM active_charters c
         LEFT JOIN standings s ON s.charter_id = c.id
         LEFT JOIN estimates e ON e.run_id = (SELECT id FROM current_run) AND e.charter_id = c.id
         LEFT JOIN (SELECT charter_id, count(*) AS count FROM guesses GROUP BY 1) g
             ON g.charter_id = c.id
-        WHERE {_USABLE}"""
+        WHERE {_USABLE}""",
+        [needed],
     )
     return list(map(Candidate._make, rows))
+
+
+def has_images(db: Database) -> bool:
+    return bool(db.execute("SELECT 1 FROM active_charters WHERE page_count LIMIT 1").fetchone())
 
 
 def texts_by_period(db: Database) -> dict[int, int]:
@@ -101,6 +107,8 @@ def guessable(db: Database, ids: Sequence[int], account: int) -> list[int]:
         SELECT c.id FROM {_GIVEN} WHERE {_USABLE}
         AND c.id NOT IN (SELECT id FROM seen)
         AND c.group_name NOT IN (SELECT group_name FROM seen WHERE group_name != '')
+        AND NOT EXISTS (SELECT 1 FROM pages JOIN pages twin USING (image_hash)
+            WHERE pages.charter_id = c.id AND twin.charter_id IN (SELECT id FROM seen))
         AND NOT EXISTS (SELECT 1 FROM guesses WHERE account_id = :account AND charter_id = c.id)
         AND NOT EXISTS ({_OWN_TASK})
         ORDER BY {_LEASES} + (SELECT count(*) FROM guesses WHERE charter_id = c.id), given.key""",

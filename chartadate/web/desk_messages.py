@@ -49,7 +49,7 @@ def _guess(guess: StoredGuess | None) -> Message | None:
 def _specimen(specimen: Specimen) -> Message:
     # A strip from just above the middle, where a charter has script rather than margin or seal.
     page, width = specimen.page, 0.3
-    height = min(0.5 * width * page.width / page.height, 0.8)
+    height = min(0.6 * width * page.width / page.height, 0.8)
     return {
         "date": str(specimen.years),
         "year": specimen.years.middle,

@@ -47,19 +47,22 @@ def apply_edit(db: Database, task: Task, edit: Edit) -> Saved:
     tasks.renew_lease(db, task)
     # A tab whose last answer was lost on the way is behind only its own save.
     same_tab = edit.writer == old.writer
-    if text == old.text or (same_tab and edit.sequence < old.sequence):
+    if (same_tab and edit.sequence < old.sequence) or (text == old.text and not same_tab):
         return Saved(old.revision)
     if edit.revision != old.revision and not same_tab and old.text:
         tasks.set_aside(db, task, text, edit.writer)
         return Saved(old.revision, old.text)
     now = time.time()
     due = now // CHECKPOINT_SECONDS != old.saved_at // CHECKPOINT_SECONDS
-    if old.text and (due or not same_tab or len(old.text) - len(text) >= LARGE_CUT):
+    if old.text not in ("", text) and (
+        due or not same_tab or len(old.text) - len(text) >= LARGE_CUT
+    ):
         tasks.set_aside(db, task, old.text)
     if not old.revision:
         note_seen(db, task.account_id, [task.charter_id], Seen.OWN_TEXT)
-    tasks.write_draft(db, task, Draft(old.revision + 1, edit.writer, edit.sequence, now, text))
-    return Saved(old.revision + 1)
+    revision = old.revision + (text != old.text)
+    tasks.write_draft(db, task, Draft(revision, edit.writer, edit.sequence, now, text))
+    return Saved(revision)
 
 
 def renew_lease(collection: Collection, actor: Actor, token: str) -> None:

@@ -127,7 +127,7 @@ def _mixed(ranking: Ranking, language: str) -> Iterator[list[int]]:
 
 
 def _lull(survey: Survey, work: Work, language: str) -> Lull:
-    if not survey.photographed:
+    if not survey.has_images:
         return Lull.NO_IMAGES
     wanted = survey.to_transcribe
     if work is Work.TRANSCRIBE and not wanted.undated and not wanted.dated:

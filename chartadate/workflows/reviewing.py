@@ -97,7 +97,6 @@ def approve(
         note = checked_note(note)
         transcriptions.add_version(db, task.charter_id, task.account_id, kind, text, note)
         _finish(db, task)
-    refresh_estimates(collection, [task.charter_id])
     return saved
 
 
@@ -118,7 +117,6 @@ def return_submission(
         )
         tasks.reopen_transcription(db, returned.account_id, task.charter_id)
         _finish(db, task)
-    refresh_estimates(collection, [task.charter_id])
 
 
 def _finish(db: Database, task: Task) -> None:

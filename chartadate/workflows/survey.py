@@ -12,6 +12,7 @@ from chartadate.crowd import queue
 from chartadate.crowd.queue import Candidate
 from chartadate.store import queue as store
 from chartadate.store.collection import Collection
+from chartadate.workflows.desk_settings import TRANSCRIPTIONS_NEEDED
 
 # A survey is kept for this many times as long as it took, which bounds its share of the processor.
 KEPT_FOR = 200
@@ -28,7 +29,7 @@ class Ranking:
 class Survey:
     landmarks: tuple[int | None, ...]
     good_until: float
-    photographed: int
+    has_images: bool
     languages: list[str]
     years: tuple[int, int]  # the ends of the scale for guesses
     specimens: list[int]
@@ -50,7 +51,7 @@ def survey_of(collection: Collection) -> Survey:
     """A recent survey. Only its order can be out of date: each offer is checked when it is made."""
     kept = _kept.setdefault(collection, _Kept())
     with collection.reading() as db:
-        landmarks = store.landmarks(db)
+        landmarks = _landmarks(db)
     # While one thread renews it, the others make do with the old one.
     if kept.lock.acquire(blocking=kept.survey is None):
         try:
@@ -64,13 +65,13 @@ def survey_of(collection: Collection) -> Survey:
     return kept.survey
 
 
-def expire_survey(collection: Collection) -> None:
-    _kept.pop(collection, None)
+def _landmarks(db: Database) -> tuple[int | None, ...]:
+    return *store.landmarks(db), TRANSCRIPTIONS_NEEDED.read(db)
 
 
 def _take_survey(db: Database) -> Survey:
     started = time.thread_time()
-    candidates = store.candidates(db)
+    candidates = store.candidates(db, TRANSCRIPTIONS_NEEDED.read(db))
     undated = queue.widest_first([c for c in candidates if c.year is None])
     dated = [c for c in candidates if c.year is not None]
     originals = [c for c in dated if c.original]
@@ -85,8 +86,8 @@ def _take_survey(db: Database) -> Survey:
     to_guess = Ranking(queue.least_guessed_first(undated), queue.thinnest_first(originals, guessed))
     specimens = [candidate.id for candidate in queue.choose_specimens(originals)]
     return Survey(
-        landmarks=store.landmarks(db),
-        photographed=len(candidates),
+        landmarks=_landmarks(db),
+        has_images=store.has_images(db),
         languages=sorted({c.language for c in candidates} - {""}),
         years=(
             min([*years, USUAL_YEARS[0]]) // 100 * 100,

@@ -19,6 +19,9 @@ from chartadate.workflows.estimates import refresh_estimates
 from chartadate.workflows.survey import survey_of
 
 GUESSABLE_YEARS = YearRange(1, 2100)
+# By one person at one charter.
+MOST_GUESSES = 20
+MOST_SUBMISSIONS = 50
 
 
 @dataclass(frozen=True)
@@ -80,9 +83,12 @@ def lay_out(collection: Collection, actor: Actor, token: str) -> Desk:
         )
 
 
+def _own_guesses(db: Database, task: Task) -> list[StoredGuess]:
+    return [g for g in guesses.guesses_at(db, [task.charter_id]) if g.account_id == task.account_id]
+
+
 def last_guess(db: Database, task: Task) -> StoredGuess | None:
-    found = guesses.guesses_at(db, [task.charter_id])
-    return next((guess for guess in reversed(found) if guess.account_id == task.account_id), None)
+    return next(reversed(_own_guesses(db, task)), None)
 
 
 def _show_specimens(db: Database, task: Task, charter: Charter, ids: list[int]) -> list[Specimen]:
@@ -135,10 +141,10 @@ def make_guess(
     collection: Collection, actor: Actor, token: str, years: YearRange, read_a_date: bool = False
 ) -> None:
     """Only a person's first guess, made before they saw any text or answer, is blind."""
-    if not all(end in GUESSABLE_YEARS for end in years.ends):
-        raise ChartadateError(f"A guess must lie within the years {GUESSABLE_YEARS}.")
     with collection.writing() as db:
         task = own_task(db, actor, token, Work.TRANSCRIBE, Work.GUESS)
+        if not all(end in GUESSABLE_YEARS for end in years.ends):
+            raise ChartadateError(f"A guess must lie within the years {GUESSABLE_YEARS}.")
         earlier = last_guess(db, task)
         seen = guesses.seen_of(db, task.account_id, task.charter_id)
         made = Made.AFTER_READING if seen or earlier or read_a_date else Made.BLIND
@@ -147,8 +153,11 @@ def make_guess(
             tasks.close_task(db, task, "done")
         if earlier and earlier.years == years:
             return  # sent again because the answer was lost
+        if len(_own_guesses(db, task)) >= MOST_GUESSES:
+            raise ChartadateError(
+                f"You have made {MOST_GUESSES} guesses here; the last one stands."
+            )
         guesses.add_guess(db, task.charter_id, task.account_id, years, made)
-    refresh_estimates(collection, [task.charter_id])
 
 
 def leave_out_guess(collection: Collection, actor: Actor, token: str) -> None:
@@ -170,12 +179,22 @@ def submit(collection: Collection, actor: Actor, token: str, edit: Edit) -> Save
         versions = transcriptions.versions_of(db, task.charter_id)
         standing = {(v.account_id, v.text) for v in rounds(versions)[-1].submissions}
         if (task.account_id, text) not in standing:
+            if sum(v.account_id == task.account_id for v in versions) >= MOST_SUBMISSIONS:
+                raise ChartadateError(
+                    f"You have submitted this charter {MOST_SUBMISSIONS} times, which is the limit."
+                )
             second = _is_second_reading(db, task, versions)
             kind = Kind.SECOND_READING if second else Kind.SUBMITTED
             transcriptions.add_version(db, task.charter_id, task.account_id, kind, text)
         tasks.close_task(db, task, "done")
-    refresh_estimates(collection, [task.charter_id])
     return saved
+
+
+def update_estimate(collection: Collection, actor: Actor, token: str) -> None:
+    """Date the charter again after a guess, a submission or a review."""
+    with collection.reading() as db:
+        task = own_task(db, actor, token)
+    refresh_estimates(collection, [task.charter_id])
 
 
 def skip(collection: Collection, actor: Actor, token: str) -> None:

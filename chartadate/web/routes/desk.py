@@ -1,9 +1,13 @@
 """What the desk asks of the server. None of it reruns a page."""
 
+import logging
 from collections.abc import Callable
 from enum import StrEnum
 from typing import Any, TypeVar
 
+from anyio import CapacityLimiter, to_thread
+from starlette.background import BackgroundTask
+from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from chartadate.crowd.roles import Role
@@ -20,6 +24,8 @@ from chartadate.workflows.survey import survey_of
 LONGEST_WRITER = 64
 
 Choice = TypeVar("Choice", bound=StrEnum)
+log = logging.getLogger(__name__)
+_one_at_a_time = CapacityLimiter(1)
 
 
 def _choice(call: Call, name: str, choices: type[Choice], default: Choice) -> Choice:
@@ -47,6 +53,19 @@ def _desk(call: Call, token: str) -> Message:
     return {"task": desk_message(transcribing.lay_out(call.collection, call.actor, token))}
 
 
+def _then_date_again(call: Call, message: Message | None = None) -> Response:
+    """Answer first: work that is stored must not wait for the model, nor fail with it."""
+
+    async def date_again() -> None:
+        work = (call.collection, call.actor, _token(call))
+        try:
+            await to_thread.run_sync(transcribing.update_estimate, *work, limiter=_one_at_a_time)
+        except Exception:
+            log.exception("A charter could not be dated again after a volunteer's work.")
+
+    return JSONResponse(message, background=BackgroundTask(date_again))
+
+
 def next_charter(call: Call) -> Message:
     work = _choice(call, "work", Work, Work.TRANSCRIBE)
     source = _choice(call, "source", Source, Source.QUEUE)
@@ -67,7 +86,7 @@ def take_up(call: Call) -> Message:
     return {"languages": survey_of(call.collection).languages} | _desk(call, task.token)
 
 
-def guess(call: Call) -> Message:
+def guess(call: Call) -> Response:
     """Without years, the guess is left out."""
     if "low" in call.data or "high" in call.data:
         years = YearRange(*sorted((call.field("low", int), call.field("high", int))))
@@ -75,15 +94,16 @@ def guess(call: Call) -> Message:
         transcribing.make_guess(call.collection, call.actor, _token(call), years, read_a_date)
     else:
         transcribing.leave_out_guess(call.collection, call.actor, _token(call))
-    return _desk(call, _token(call))
+    return _then_date_again(call, _desk(call, _token(call)))
 
 
 def save(call: Call) -> Message:
     return _saved(drafts.save_draft(call.collection, call.actor, _token(call), _edit(call)))
 
 
-def submit(call: Call) -> Message:
-    return _saved(transcribing.submit(call.collection, call.actor, _token(call), _edit(call)))
+def submit(call: Call) -> Response:
+    saved = transcribing.submit(call.collection, call.actor, _token(call), _edit(call))
+    return _then_date_again(call, _saved(saved))
 
 
 def result(call: Call) -> Message:
@@ -108,16 +128,17 @@ def flag(call: Call) -> None:
     transcribing.flag_unreadable(call.collection, call.actor, _token(call), note)
 
 
-def approve(call: Call) -> Message:
+def approve(call: Call) -> Response:
     last, note = call.field("lastVersion", int), call.optional("note", str) or ""
-    token, edit = _token(call), _edit(call)
-    return _saved(reviewing.approve(call.collection, call.actor, token, edit, last, note))
+    saved = reviewing.approve(call.collection, call.actor, _token(call), _edit(call), last, note)
+    return _then_date_again(call, _saved(saved))
 
 
-def return_submission(call: Call) -> None:
+def return_submission(call: Call) -> Response:
     version, last = call.field("version", int), call.field("lastVersion", int)
     note = call.field("note", str)
     reviewing.return_submission(call.collection, call.actor, _token(call), version, last, note)
+    return _then_date_again(call)
 
 
 def _route(name: str, handler: Callable[[Call], Any], calls_a_minute: int) -> Route:

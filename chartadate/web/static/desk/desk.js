@@ -197,7 +197,7 @@ class Desk {
     this.showStep(
       "text",
       editor,
-      this.heading("What does it say?", secondReading && h("span.tag", {}, "second reading"), this.guessButton()),
+      this.heading("What does it say?", secondReading && h("span.tag", {}, "second reading"), this.guessButton(), editor.marks),
       notes.map(note),
       editor.element,
       trouble,
@@ -242,7 +242,7 @@ class Desk {
     const next = button("Next charter", () => this.attempt(() => this.next()), ".primary", { "data-first": true });
     const correct = transcribed && button("Correct my text", () => this.attempt(() => this.takeUp(token)));
     const heading = this.heading(transcribed ? "Thank you. Your text is in." : "Your guess is in");
-    this.showStep("result", null, heading, outcome, h("div.actions", {}, next, correct));
+    this.showStep("result", null, heading, outcome, h("div.actions.foot", {}, next, correct));
     const view = await post("result", { token }).then(
       (answer) => resultView(answer, transcribed),
       (error) => h("p", {}, `Your work is safe, but the result cannot be shown. ${error.message}`),
@@ -268,9 +268,10 @@ class Desk {
       this.heading("Is this what it says?"),
       h("p.quiet", {}, reviewSummary(task)),
       disagreements(task, editor),
+      editor.marks,
       editor.element,
       trouble,
-      h("div.actions.foot", {}, editor.status),
+      editor.status,
       h("div.actions.foot", {}, note, button("Return…", giveBack), button("Approve", approve, ".primary", { title: SUBMIT })),
     );
   }

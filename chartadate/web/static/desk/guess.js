@@ -76,9 +76,9 @@ export function guessForm(task, label, send, other) {
       h("div.sentence", {}, h("label", {}, "About", year), h("label", {}, "give or take", margin), h("span.chips", {}, margins)),
       h("div.sentence", {}, h("label", {}, "or between", low), h("label", {}, "and", high)),
       h("label.tick", {}, readADate, "I could read a date on the charter"),
-      trouble,
-      h("div.actions", {}, h("button.primary", {}, label), other && button(other[0], () => attempt(other[1]))),
     ),
+    trouble,
+    h("div.actions.foot", {}, h("button.primary", {}, label), other && button(other[0], () => attempt(other[1]))),
   );
 }
 

@@ -48,7 +48,7 @@ export class Layout {
     if (!reframe && direction === this.#direction) return;
     this.element.dataset.direction = direction;
     this.divider.ariaOrientation = direction === "above" ? "horizontal" : "vertical";
-    const usual = direction === "above" ? 46 : 54;
+    const usual = direction === "above" ? 50 : 54;
     this.#share(kept(`share:${direction}`) ?? usual);
     this.viewer.reframe(this.#typing);
   }

@@ -26,8 +26,8 @@ export function lullView({ lull, skipped }, { work, archivist }, next) {
     [title, words] = ["Nothing more in this language", "There may be charters in others."];
     offers.push(button("Try any language", () => next({ language: "" })));
   } else if (lull === "all have texts") {
-    title = "Every photographed charter has a text";
-    words = "Guesses at their dates still help. Or transcribe one afresh: you will see how the model dates your text, and a reviewer decides whether it replaces the present one.";
+    title = "No photograph is waiting to be transcribed";
+    words = "The readable ones all have a text, but guesses at their dates still help. Or transcribe one afresh: you will see how the model dates your text, and it is compared with the present one in review.";
     offers.push(button("Transcribe one afresh", () => next({ source: "second reading" })), link("quick_guess", "Guess dates"));
   } else {
     offers.push(work === "transcribe" ? link("quick_guess", "Guess dates") : link("transcribe", "Transcribe"));

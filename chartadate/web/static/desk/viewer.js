@@ -16,6 +16,7 @@ export class Viewer {
   #page = 0;
   #reading = false;
   #stage = h("div.stage");
+  #resizing = new ResizeObserver(() => this.#resize());
   #pager = h("div.tools.pager");
   #lighting = h("form.lighting", { hidden: true, oninput: () => this.#light() });
 
@@ -53,6 +54,8 @@ export class Viewer {
       element: this.#stage,
       drawer: "canvas",
       showNavigationControl: false,
+      // Its own resizing would undo the framing that follows a change of layout.
+      autoResize: false,
       animationTime: matchMedia("(prefers-reduced-motion)").matches ? 0 : 0.35,
       maxZoomPixelRatio: 4,
       minZoomImageRatio: 0.7,
@@ -63,6 +66,7 @@ export class Viewer {
       gestureSettingsMouse: { clickToZoom: false, dblClickToZoom: true },
     });
     this.#seadragon.addHandler("open", () => this.#frame());
+    this.#resizing.observe(this.#stage);
     const { canvas } = this.#seadragon;
     canvas.role = "application";
     canvas.ariaLabel = "The charter. Arrow keys move it; plus and minus zoom.";
@@ -94,13 +98,20 @@ export class Viewer {
     this.#seadragon.open(this.#pages[page]);
   }
 
+  #resize() {
+    const { clientWidth: width, clientHeight: height } = this.#stage;
+    if (!width || !height) return;
+    this.#seadragon.viewport.resize(new OpenSeadragon.Point(width, height));
+    this.#seadragon.forceRedraw();
+  }
+
   #frame() {
     const { viewport, world } = this.#seadragon;
-    const { clientWidth: width, clientHeight: height } = this.#stage;
-    if (!world.getItemCount() || !width || !height) return;
-    viewport.resize(new OpenSeadragon.Point(width, height));
-    const tall = world.getHomeBounds().height > height / width && !viewport.getRotation();
-    if (this.#reading && tall) viewport.fitBounds(new OpenSeadragon.Rect(0, 0, 1, height / width), true);
+    if (!world.getItemCount()) return;
+    this.#resize();
+    const height = 1 / viewport.getAspectRatio();
+    const tall = world.getHomeBounds().height > height && !viewport.getRotation();
+    if (this.#reading && tall) viewport.fitBounds(new OpenSeadragon.Rect(0, 0, 1, height), true);
     else viewport.goHome(true);
   }
 
@@ -140,6 +151,7 @@ export class Viewer {
   }
 
   destroy() {
+    this.#resizing.disconnect();
     this.#seadragon.destroy();
     this.element.remove();
   }
