@@ -9,8 +9,9 @@ import numpy as np
 from sklearn.cluster import MiniBatchKMeans
 
 from chartadate.features.image import patches
+from chartadate.features.image.arrays import Grey
 from chartadate.features.image.outlines import trace
-from chartadate.features.image.pictures import Grey, scaled
+from chartadate.features.image.pictures import scaled
 from chartadate.features.image.script import EDGE_LEVEL
 
 SHAPES = 128

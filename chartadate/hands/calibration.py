@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import expit
 
-from chartadate.features.image.pictures import Floats, evenly
+from chartadate.features.image.arrays import Floats, evenly
 from chartadate.hands.matching import hand_distances
 
 # Fewer known hands than this say too little about how much one hand varies.

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from chartadate.features.image.pictures import Floats
+from chartadate.features.image.arrays import Floats
 from chartadate.features.image.pooling import Charters, ShapePool, sample_of
 from chartadate.features.image.vectors import BATCH, neighbours, unit_rows
 from chartadate.features.image.vectors import cosine_distances as hand_distances
@@ -15,7 +15,10 @@ from chartadate.features.image.vectors import cosine_distances as hand_distances
 __all__ = ["MOST_CHARTERS", "HandSpace", "hand_distances", "nearest", "neighbours"]
 
 MOST_CHARTERS = 1500
-MOST_AXES = 512
+# More axes than this would be fitted to single pages, and would not serve a new one.
+CHARTERS_PER_AXIS = 4
+# From so many axes on, what lies off them is left out, which keeps large collections quick.
+ENOUGH_AXES = 250
 
 
 @dataclass(frozen=True)
@@ -24,29 +27,39 @@ class HandSpace:
 
     pool: ShapePool
     axes: Floats  # (features, axes)
-    variances: Floats
+    variances: Floats  # of each coordinate
 
     @classmethod
     def fit(cls, charters: Charters, seed: int = 0) -> Self:
         sample = sample_of(charters, MOST_CHARTERS, seed)
         pool = ShapePool.fit(sample, "letters")
         rows = pool.transform(sample)
-        squares, directions = np.linalg.eigh((rows @ rows.T).astype(float))
-        squares = squares[::-1][:MOST_AXES].clip(1e-6)
-        axes = rows.T @ (directions[:, ::-1][:, :MOST_AXES] / np.sqrt(squares)).astype(np.float32)
+        squares, mixes = np.linalg.eigh((rows @ rows.T).astype(float))
+        count = max(1, len(rows) // CHARTERS_PER_AXIS)
+        squares, mixes = squares[::-1][:count].clip(1e-6), mixes[:, ::-1][:, :count]
+        axes = rows.T @ (mixes / np.sqrt(squares)).astype(np.float32)
+        if count < ENOUGH_AXES:
+            squares = np.pad(squares, (0, len(axes)), mode="edge")
         return cls(pool, axes, (squares / len(rows)).astype(np.float32))
 
     def coordinates(self, charters: Charters) -> Floats:
-        """Places along the axes, widest first. Large differences stay large, as clusters need."""
+        """Places along the axes, widest first; then, in a small collection, what they miss.
+
+        Large differences stay large here, as clustering needs.
+        """
         places = np.zeros((len(charters), len(self.variances)), np.float32)
+        count = self.axes.shape[1]
         for start in range(0, len(charters), BATCH):
-            batch = charters[start : start + BATCH]
-            places[start : start + BATCH] = self.pool.transform(batch) @ self.axes
+            rows = self.pool.transform(charters[start : start + BATCH])
+            batch = places[start : start + BATCH]
+            batch[:, :count] = rows @ self.axes
+            if count < len(self.variances):
+                batch[:, count:] = rows - batch[:, :count] @ self.axes.T
         return places
 
     def whiten(self, coordinates: Floats) -> Floats:
         """Unit vectors in which a scribe's small habits count as much as the kind of script."""
-        return unit_rows(coordinates / np.sqrt(self.variances + self.variances.mean() / 2))
+        return unit_rows(coordinates / np.sqrt(self.variances))
 
     def transform(self, charters: Charters) -> Floats:
         """Unit vectors for `nearest`, or zeros for a charter with no legible page."""

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import fft
 
+from chartadate.features.image.arrays import Grey, Mask
 from chartadate.features.image.layout import find_layout
 from chartadate.features.image.outlines import trace
-from chartadate.features.image.pictures import Grey, Mask
 from chartadate.features.image.script import EDGE_LEVEL, standard_script
 
 HORIZONTAL_RUNS = "Horizontal runs"

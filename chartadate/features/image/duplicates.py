@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from chartadate.features.image.arrays import Floats, Grey
 from chartadate.features.image.layout import Layout
-from chartadate.features.image.pictures import Floats, Grey
 from chartadate.features.image.survey import page_problem
 from chartadate.features.image.vectors import neighbours, unit_rows
 from chartadate.features.records import PageFeatures

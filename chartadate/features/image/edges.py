@@ -7,7 +7,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from chartadate.features.image.pictures import Floats, Grey, Mask
+from chartadate.features.image.arrays import Floats, Grey, Mask
 
 WIDEST_STROKE = 20
 OPPOSITE_WITHIN = np.pi / 6

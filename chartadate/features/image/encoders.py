@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from chartadate.features.image.pictures import Floats
+from chartadate.features.image.arrays import Floats
 from chartadate.features.image.pooling import Charters, ShapePool, legible, page_shares, sample_of
 from chartadate.features.image.vectors import nearest_words, unit_rows
 from chartadate.features.records import PageFeatures

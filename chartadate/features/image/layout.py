@@ -7,7 +7,8 @@ import numpy as np
 
 from chartadate.errors import ChartadateError
 from chartadate.features.image import lines
-from chartadate.features.image.pictures import Floats, Grey, Mask, at_most, resized, scaled, turned
+from chartadate.features.image.arrays import Floats, Grey, Mask
+from chartadate.features.image.pictures import at_most, resized, scaled, turned
 
 # The first look at a page takes this many pixels; the second has lines this far apart.
 FIRST_LOOK = 700_000

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from scipy import fft
 
-from chartadate.features.image.pictures import Floats
+from chartadate.features.image.arrays import Floats
 
 NARROWEST_PITCH = 6
 

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from chartadate.features.image.pictures import Mask
+from chartadate.features.image.arrays import Mask
 
 
 @dataclass(frozen=True)

@@ -7,15 +7,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chartadate.features.image import strokes
+from chartadate.features.image.arrays import Grey, evenly
 from chartadate.features.image.duplicates import fingerprints
 from chartadate.features.image.edges import stroke_edges
 from chartadate.features.image.layout import Layout, find_layout
 from chartadate.features.image.outlines import Outlines, trace
 from chartadate.features.image.patches import mean_patches
-from chartadate.features.image.pictures import Grey, at_most, evenly
+from chartadate.features.image.pictures import at_most
 from chartadate.features.image.script import EDGE_LEVEL, MINIM_HEIGHT, Script, standard_script
 from chartadate.features.image.shape_context import shape_contexts
-from chartadate.features.image.survey import Survey, page_problem, page_quality, script_height
+from chartadate.features.image.survey import (
+    IMAGE_VERSION,
+    Survey,
+    page_problem,
+    page_quality,
+    script_height,
+)
 from chartadate.features.records import PageFeatures
 
 __all__ = [
@@ -29,8 +36,6 @@ __all__ = [
     "script_height",
 ]
 
-# Raise it whenever a page would measure differently, so that cached features are made again.
-IMAGE_VERSION = 2
 LONGEST_SIDE = 3600
 MOST_POINTS = 20_000
 TRAIT_POINTS = 8000

@@ -13,7 +13,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from chartadate.features.image.pictures import Floats, Grey
+from chartadate.features.image.arrays import Floats, Grey
 from chartadate.features.image.vectors import nearest_words
 
 DIRECTIONS = 8

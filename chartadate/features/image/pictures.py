@@ -1,12 +1,8 @@
-"""Grey pictures, and the few operations on them that every measure needs."""
+"""Pictures resized and turned."""
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
-
-Grey = NDArray[np.uint8]
-Mask = NDArray[np.bool_]
-Floats = NDArray[np.float32]
 
 
 def scaled(picture: NDArray, factor: float) -> NDArray:
@@ -21,11 +17,6 @@ def at_most(picture: NDArray, pixels: float) -> NDArray:
     """The picture, shrunk if it has more than so many pixels."""
     factor = (pixels / picture.size) ** 0.5
     return scaled(picture, factor) if factor < 1 else picture
-
-
-def evenly(count: int, most: int) -> NDArray[np.intp]:
-    """At most `most` of the indices below `count`, evenly spread."""
-    return np.arange(min(count, most)) * count // max(1, min(count, most))
 
 
 def resized(picture: NDArray, shape: tuple[int, ...]) -> NDArray:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chartadate.errors import ChartadateError
-from chartadate.features.image.pictures import Floats
+from chartadate.features.image.arrays import Floats
 from chartadate.features.image.survey import page_problem, survey_of
 from chartadate.features.image.vectors import unit_rows
 from chartadate.features.records import PageFeatures

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from chartadate.features.image.arrays import Grey, Mask
 from chartadate.features.image.layout import Layout, ink_of
-from chartadate.features.image.pictures import Grey, Mask, scaled, turned
+from chartadate.features.image.pictures import scaled, turned
 
 MINIM_HEIGHT = 12
 WIDEST_STROKE = 16

@@ -4,8 +4,8 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from chartadate.features.image.arrays import Mask, evenly
 from chartadate.features.image.edges import Edges
-from chartadate.features.image.pictures import Mask, evenly
 
 RINGS = 5
 SECTORS = 8

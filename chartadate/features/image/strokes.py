@@ -7,8 +7,8 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from chartadate.features.image.arrays import Floats, Grey
 from chartadate.features.image.outlines import Outlines
-from chartadate.features.image.pictures import Floats, Grey
 from chartadate.features.image.script import EDGE_LEVEL, MINIM_HEIGHT, Script
 from chartadate.features.image.survey import Traits
 

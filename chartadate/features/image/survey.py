@@ -6,6 +6,9 @@ import numpy as np
 
 from chartadate.features.records import PageFeatures
 
+# Raise it whenever a page would measure differently, so that cached features are made again.
+IMAGE_VERSION = 2
+
 # A short word or two.
 LEAST_OUTLINE = 50
 # What a page needs for full quality: a dozen short lines, and strokes that are sharp and dark.

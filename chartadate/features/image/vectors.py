@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from chartadate.features.image.pictures import Floats
+from chartadate.features.image.arrays import Floats
 
 BATCH = 500
 
