@@ -58,12 +58,15 @@ class Catalogue:
         for name in self.sheet.other_sheets:
             cause = f"Only one worksheet is read. To import '{name}' too, save it as its own file."
             yield Problem(self.label, None, "", cause, left_out=False)
+        number = 0
         for number, cells in self.sheet.rows():
             if isinstance(cells, BadRow):
                 reference = cells.first_cell if self.fields["id"] == self.columns[0] else ""
                 yield Problem(self.label, number, reference[:100], cells.cause)
             else:
                 yield self._record(number, dict(zip(self.columns, cells, strict=True)))
+        if not number:
+            raise FormatError("The table has no rows under its header.")
 
     def _record(self, number: int, row: dict[str, str]) -> CharterRecord:
         whole_row = ",".join(row.values())

@@ -46,6 +46,10 @@ class Documents:
             )
             try:
                 for _, element in elements:
+                    # With an outside DTD, libxml2 would drop an unknown entity and only warn.
+                    for warning in elements.error_log:
+                        if warning.type_name == "WAR_UNDECLARED_ENTITY":
+                            raise FormatError(_explain(f"{warning.message}, line {warning.line}"))
                     on_share(file.tell() / size)
                     name = f"{self.path.stem}/{count + 1}" if count else self.path.stem
                     records = self._records(element, name)
@@ -54,7 +58,7 @@ class Documents:
                     if records:
                         element.clear()
             except etree.XMLSyntaxError as error:
-                raise FormatError(_explain(error)) from error
+                raise FormatError(_explain(str(error.msg))) from error
         if not count:
             raise OtherFileError("This XML holds no charter in TEI, CEI, PAGE or ALTO.")
 
@@ -103,8 +107,7 @@ def _file_name(where: str) -> str:
     return where.split("?")[0].rsplit("/", 1)[-1] if is_address(where) else where
 
 
-def _explain(error: etree.XMLSyntaxError) -> str:
-    message = str(error.msg)
+def _explain(message: str) -> str:
     if "depth" in message.lower():
         return "The XML is nested more than 256 deep."
     if "amplification" in message or "entity loop" in message.lower():

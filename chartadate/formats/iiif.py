@@ -29,7 +29,7 @@ def _id(item: Json) -> str:
 
 
 def _type(item: Json) -> str:
-    return str(item.get("type") or item.get("@type") or "").rpartition(":")[2]
+    return str(item.get("type") or item.get("@type") or "").rpartition(":")[2].strip().title()
 
 
 def _words(value: Any, *, markup: bool = True) -> str:
@@ -167,7 +167,7 @@ def _image(body: Json, name: str) -> WebImage | None:
     if _type(picture) not in ("Image", ""):
         return None
     given = _id(picture)
-    width, height = (n if isinstance(n := picture.get(k), int) else 0 for k in ("width", "height"))
+    width, height = _pixels(picture.get("width")), _pixels(picture.get("height"))
     addresses = [given]
     for service in _objects(picture, "service"):
         kind = f"{service.get('profile')} {service.get('@context')} {_type(service)}".lower()
@@ -193,6 +193,11 @@ def _image(body: Json, name: str) -> WebImage | None:
         region=_region(str(selector.get("region") or selector.get("value")), width, height),
         rotation=float(turn[0]) if turn else 0,
     )
+
+
+def _pixels(value: Any) -> int:
+    digits = re.match(r"\d{1,9}", str(value))
+    return int(digits[0]) if digits else 0
 
 
 def _region(given: str, width: int, height: int) -> list[float]:

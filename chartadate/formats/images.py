@@ -1,10 +1,12 @@
 """Image files as upright pictures."""
 
 import io
+import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +17,8 @@ from chartadate.formats.records import FormatError
 
 # Pillow knows many more, some through outside programs; archives use these.
 KINDS = ("JPEG", "PNG", "TIFF", "JPEG2000", "WEBP", "BMP", "GIF")
-JPEG2000_REDUCTIONS = 3  # nearly every file has this many resolution levels
+# A JPEG 2000 codestream's start, then its coding style, which gives the count of halvings.
+JPEG2000_LEVELS = re.compile(rb"\xff\x4f\xff\x51.{38,2000}?\xff\x52\x00.{6}(.)", re.DOTALL)
 
 Image.MAX_IMAGE_PIXELS = limits.PIXELS
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
@@ -79,7 +82,7 @@ def upright(image: Image.Image, longest: int | None = None, *, grey: bool = Fals
         "L" if grey else None, (int(image.width / shrink) or 1, int(image.height / shrink) or 1)
     )
     if image.format == "JPEG2000":
-        image.reduce = min(int(np.log2(shrink)), JPEG2000_REDUCTIONS)  # type: ignore[method-assign,assignment]
+        _halve(image, int(np.log2(shrink)))
     image.load()
     ImageOps.exif_transpose(image, in_place=True)
     picture = _eight_bit(image)
@@ -89,13 +92,24 @@ def upright(image: Image.Image, longest: int | None = None, *, grey: bool = Fals
     return picture
 
 
+def _halve(image: Any, times: int) -> None:
+    """Have a JPEG 2000 decoded at a coarser one of its levels, which is many times quicker."""
+    image.fp.seek(0)
+    levels = JPEG2000_LEVELS.search(image.fp.read(1_000_000))
+    image.reduce = times = min(times, levels[1][0] if levels else 0)
+    # Pillow rounds the reduced size to the nearest pixel, but its decoder rounds up.
+    image._size = tuple(side + -side % 2**times for side in image.size)
+
+
 def _eight_bit(image: Image.Image) -> Image.Image:
     if image.mode.startswith(("I", "F")):
         # Scanners put 8 to 16 bits in these, so the brightest pixel tells the scale.
-        values = np.nan_to_num(np.asarray(image, dtype=np.float32), copy=False, posinf=0).clip(0)
-        white = next((top for top in (1, 255, 4095, 65535) if values.max() <= top), values.max())
+        values = np.nan_to_num(np.asarray(image, dtype=np.float32), posinf=0)
+        brightest = values.max()
+        white = next((top for top in (1, 255, 4095, 65535) if brightest <= top), brightest)
         values *= 255 / white
-        return Image.fromarray(values.round().astype(np.uint8))
+        values += 0.5
+        return Image.fromarray(values.clip(0, 255, out=values).astype(np.uint8))
     if image.has_transparency_data:
         paper = Image.new("RGB", image.size, "white")
         ink = image.convert("RGBA")

@@ -50,7 +50,7 @@ def running_text(element: Element | None) -> str:
     if element is None:
         return ""
     parts = "".join(_parts(element)).split(JOIN)
-    text = "".join(part.strip() for part in parts)
+    text = "".join([*(part.strip().removesuffix("-") for part in parts[:-1]), parts[-1].strip()])
     lines = (" ".join(filter(None, line.split(" "))) for line in text.split("\n"))
     # Indented markup leaves a space between a name's end and its comma.
     return re.sub(r" (?=[,.](?:\s|$)(?!\.))(?<![.,] )", "", "\n".join(filter(None, lines)))

@@ -25,6 +25,12 @@ from chartadate.formats.zips import check_expansion
 DELIMITERS = ",;\t|"
 WORKBOOK_ENDINGS = (".xlsx", ".xlsm")
 HEADER_WITHIN_ROWS = 30
+MISREAD_UTF8 = re.compile("Ã[\xa0-\xbf„…†–˜ž]|â€|ê[\ufffdœ]|Å¿")
+MIXED_ENCODINGS = "This row is in UTF-8, but another is not. Save the whole file as UTF-8."
+TOO_LONG = f"A cell is longer than {limits.TEXT_CHARACTERS:,} characters"
+BAD_QUOTES = "A quotation mark is unclosed, or is not doubled inside a quoted cell"
+# How a workbook spells the characters that XML cannot hold. openpyxl leaves them so.
+CONTROL_CHARACTER = re.compile(r"_x(00[01][0-9A-F]|FFF[EF])_")
 
 csv.field_size_limit(4 * limits.TEXT_CHARACTERS)
 
@@ -71,6 +77,9 @@ class Sheet:
                     continue
                 if any(cell.strip() for cell in cells[width:]):
                     yield number, BadRow(cells[0], _too_wide(width))
+                    continue
+                if len(cells) == 1 < width and cells[0].strip():
+                    yield number, BadRow(cells[0], "The line is not a row: it has no separator.")
                     continue
                 cells = cells[:width] + [""] * (width - len(cells))
                 for position, whole_position in parts:
@@ -155,22 +164,33 @@ def _named(cells: list[str]) -> list[str]:
 
 
 def _delimited_rows(path: Path, delimiter: str) -> Rows:
+    line = ""
+
+    def lines() -> Iterator[str]:
+        nonlocal line
+        while line := file.readline(8 * limits.TEXT_CHARACTERS):
+            yield line
+
     with open_text(path) as file:
-        lines = iter(partial(file.readline, 8 * limits.TEXT_CHARACTERS), "")
-        reader = csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=True)
+        single_byte = not file.encoding.lower().startswith("utf")
+        reader = csv.reader(lines(), delimiter=delimiter, strict=True, skipinitialspace=True)
         while True:
             first_line = reader.line_num + 1
             try:
-                yield [unescape_formula(cell) for cell in next(reader)]
+                cells = next(reader)
             except StopIteration:
                 return
             except csv.Error as error:
-                cause = (
-                    f"A cell is longer than {limits.TEXT_CHARACTERS:,} characters"
-                    if "field limit" in str(error)
-                    else "A quotation mark is unclosed, or is not doubled inside a quoted cell"
-                )
-                yield BadRow("", f"{cause} (lines {first_line} to {reader.line_num} of the file).")
+                too_long = "field limit" in str(error)
+                if too_long or delimiter != "\t" or reader.line_num > first_line or not line:
+                    where = f"lines {first_line} to {reader.line_num} of the file"
+                    yield BadRow("", f"{TOO_LONG if too_long else BAD_QUOTES} ({where}).")
+                    continue
+                cells = line.split("\t")  # many TSV files quote nothing
+            if single_byte and MISREAD_UTF8.search("".join(cells)):
+                yield BadRow(cells[0], MIXED_ENCODINGS)
+            else:
+                yield [unescape_formula(cell) for cell in cells]
 
 
 def _open_workbook(path: Path) -> tuple[Any, int]:
@@ -194,18 +214,20 @@ def _visible(workbook: Any) -> list[str]:
 
 
 def _worksheet_rows(workbook: Any, name: str) -> Rows:
-    from openpyxl.utils.escape import unescape
-
     sheet = workbook[name]
     sheet.reset_dimensions()  # many programs state them wrongly
     try:
         for row in sheet.iter_rows(values_only=True):
-            cells = [unescape(_cell_text(value)) for value in row]
+            cells = [CONTROL_CHARACTER.sub(_character, _cell_text(value)) for value in row]
             while cells and not cells[-1]:
                 cells.pop()
-            yield cells
+            yield [*cells, ""] if len(cells) == 1 else cells
     except Exception as error:
         raise FormatError(f"The worksheet '{name}' is damaged.") from error
+
+
+def _character(escape: re.Match[str]) -> str:
+    return chr(int(escape[1], 16))
 
 
 def read_json(path: Path) -> Any:
@@ -234,7 +256,7 @@ def _json_rows(path: Path) -> Rows:
 
 def _cell_text(value: Any) -> str:
     if isinstance(value, str):
-        return value.replace("\r\n", "\n").encode(errors="replace").decode()
+        return value.encode(errors="replace").decode()
     if isinstance(value, datetime.datetime):
         return value.date().isoformat()
     if isinstance(value, float) and value.is_integer():

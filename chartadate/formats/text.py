@@ -34,6 +34,11 @@ def read_text(path: Path) -> str:
     return text.strip()
 
 
+def tidy(text: str) -> str:
+    """Text as it is stored: with line feeds only, and no space around it."""
+    return text.replace("\r\n", "\n").replace("\r", "\n").strip()
+
+
 def check_size(path: Path, limit: int) -> None:
     if (size := path.stat().st_size) > limit:
         raise FormatError(

@@ -11,6 +11,7 @@ from sqlite_utils import Database
 
 from chartadate.dates.ranges import YearRange
 from chartadate.formats.records import CONTRIBUTORS
+from chartadate.formats.text import tidy
 
 COLUMN_OF_FIELD = {
     "date": "catalogue_date",
@@ -121,7 +122,7 @@ def plan_entry(db: Database, entry: Entry, *, practice: bool) -> Plan:
     ):
         if field in fields and old.get(work) is not None:
             # An export carries people's work, which must not come back as the catalogue's word.
-            if fields[field] == old[work].replace("\r\n", "\n").replace("\r", "\n").strip():
+            if fields[field] == tidy(old[work]):
                 del fields[field]
             elif fields[field] != old[column]:
                 overruled.append(field)

@@ -101,7 +101,7 @@ def show_photographs(visit: Visit) -> None:
             show_job("photographs")
             return
         words = {
-            "fetched": "with their photographs",
+            "fetched": "with photographs",
             "wanted": "still waiting",
             "failed": "whose photographs failed to arrive",
             "absent": "of which the archive has none",

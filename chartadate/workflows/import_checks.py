@@ -11,6 +11,7 @@ from chartadate.formats import limits
 from chartadate.formats.exported import CHARTER_COLUMNS
 from chartadate.formats.records import DATE_AS_WRITTEN, CharterRecord, FormatError, ImageFile
 from chartadate.formats.sheets import column_key
+from chartadate.formats.text import tidy
 from chartadate.store import catalogue
 from chartadate.store.catalogue import Entry, ScannedPage, StoredPage
 from chartadate.store.collection import Collection
@@ -78,7 +79,7 @@ class Checker:
         fields = {
             name: value
             for name in FIELDS
-            if (value := getattr(record, name).strip()) or name in record.stated
+            if (value := tidy(getattr(record, name))) or name in record.stated
         }
         if refusal := _refusal(reference, fields, record):
             checked.faults.append(refusal)
@@ -87,7 +88,7 @@ class Checker:
             fields["tradition"] = TRADITION_OF_WORD[column_key(fields["tradition"])]
         # An unused column may have the name of one that an export has anyway.
         metadata = {
-            f"{name} (other)" if name in CHARTER_COLUMNS else name: value
+            f"{name} (other)" if name in CHARTER_COLUMNS else name: tidy(value)
             for name, value in record.metadata.items()
         }
         years = record.years
@@ -167,7 +168,7 @@ def _refusal(reference: str, fields: dict[str, str], record: CharterRecord) -> s
         return "The id is empty."
     if len(reference) > limits.ID_CHARACTERS:
         return f"The id is longer than {limits.ID_CHARACTERS} characters."
-    for name, value in (*fields.items(), *record.metadata.items()):
+    for name, value in (("id", reference), *fields.items(), *record.metadata.items()):
         if len(value) > limits.TEXT_CHARACTERS:
             return f"The {name} is longer than {limits.TEXT_CHARACTERS:,} characters."
         if "\0" in value:
