@@ -76,11 +76,11 @@ ACTIONS = _table(
             decisions.decision_log decisions.decision_table
             desk_settings.change_desk_settings desk_settings.flagged_charters
             desk_settings.decide_flags
-            exporting.export exporting.export_bytes
+            exporting.export exporting.prepare_download exporting.prepared_download
             hands.measure_job
             import_uploads.save_upload
             importing.import_records importing.import_sources importing.import_job
-            importing.preview_order importing.photographs_job
+            importing.preview_order importing.photographs_job importing.start_due_photographs
             jobs.start_job jobs.cancel_job jobs.run_here
             letterform_files.import_letterforms
             letterforms.record letterforms.add_letterforms letterforms.reword_letterform
