@@ -65,6 +65,7 @@ ACTIONS = _table(
         RESULTS: """
             cases.open_charter cases.catalogue_entry
             explaining.neighbours_of
+            outliers.list_outliers
             revealing.require_results revealing.note_shown
             search.find_charters search.list_found search.found_table search.phrase_use
         """,
@@ -86,7 +87,7 @@ ACTIONS = _table(
             letterforms.record letterforms.add_letterforms letterforms.reword_letterform
             letterforms.retire_letterform letterforms.set_rule
             outliers.doubt_counts outliers.outlier_queue outliers.next_in_queue
-            outliers.list_outliers
+            outliers.ranking_for
             people.add_person people.set_password people.make_reset_link people.invite
             people.withdraw_invitation people.set_role people.set_blocked
             people.set_invitation_only people.set_published
