@@ -26,10 +26,12 @@ st.write(
     "Give an image, a text, your own guess, or any mix of them. Nothing is added to the "
     "collection. The model knows only the times, places and languages of its own charters."
 )
+st.html("<style>.st-key-document_text textarea {font: 1.1rem Cardo, Georgia, serif}</style>")
 with st.form("document"):
     text_side, image_side = st.columns([3, 2], gap="large")
     text = text_side.text_area(
         "Text",
+        key="document_text",
         height=210,
         max_chars=LONGEST_DOCUMENT,
         placeholder="Paste or type the transcription, spelt as in the document.",

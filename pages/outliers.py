@@ -9,7 +9,8 @@ from chartadate.web.listing import back_to_first_page, counted, page_of
 from chartadate.web.markup import show_markup
 from chartadate.web.page import enter, page_link
 from chartadate.workflows.decisions import decision_log, decision_table
-from chartadate.workflows.outliers import doubt_counts, list_outliers, outlier_queue, outlier_table
+from chartadate.workflows.outliers import doubt_counts, list_outliers, outlier_queue, ranking_for
+from chartadate.workflows.revealing import note_shown
 
 MEANINGS = {
     Doubt.DATE: "Dates that the model, without knowing them, finds least likely. One right date in "
@@ -69,7 +70,7 @@ def show_queue() -> None:
     count.markdown(f"**{counted(len(queue), 'charter')}**")
     tools.download_button(
         "All dates, ranked",
-        lambda: table_bytes(outlier_table(collection), "csv"),
+        lambda: table_bytes(ranking_for(collection, actor), "csv"),
         "outliers.csv",
         **download,
     )
@@ -98,6 +99,7 @@ def show_decisions() -> None:
         )
     entries = st.container()
     _, shown = page_of(log, "log_page")
+    note_shown(collection, actor, [decision.charter_id for decision in shown])
     with entries:
         show_log(visit, shown, with_charters=True)
 

@@ -20,7 +20,7 @@ LANE_PIXELS = 26
 MARGIN_PIXELS = 90
 # Each interval's share of the probability, and how strongly it is shaded.
 BANDS = ((0.9, 0.25), (0.5, 0.5))
-_POOLED = {LANGUAGE: ("All of the text", GREEN), IMAGE: ("All of the script", ORANGE)}
+_POOLED = {LANGUAGE: ("Text experts together", GREEN), IMAGE: ("Script experts together", ORANGE)}
 _FIXED = {"fixedrange": True, "rangemode": "tozero"}
 
 
@@ -165,6 +165,8 @@ def _lane_trace(lane: Lane, shown: YearRange) -> dict[str, Any]:
         curve = _curve(lane.name, lane.colour, lane.evidence, shown)
         return {**curve, "fill": "tozeroy", "fillcolor": faded(lane.colour, 0.3)}
     low, high = closed_at(lane.evidence, shown)
+    left = "triangle-left" if lane.evidence.low is None else "diamond"
+    right = "triangle-right" if lane.evidence.high is None else "diamond"
     # The years are written on whichever side has more room.
     text, early = f" {lane.evidence} ", (low + high) / 2 > shown.middle
     return {
@@ -175,7 +177,7 @@ def _lane_trace(lane: Lane, shown: YearRange) -> dict[str, Any]:
         "text": [text, ""] if early else ["", text],
         "textposition": "middle left" if early else "middle right",
         "line": {"color": lane.colour, "width": 5},
-        "marker": {"color": lane.colour, "size": 12, "symbol": "diamond"},
+        "marker": {"color": lane.colour, "size": 12, "symbol": [left, right]},
         "cliponaxis": False,
         "hovertemplate": f"{lane.name}: {lane.evidence}<extra></extra>",
     }

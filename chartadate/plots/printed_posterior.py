@@ -9,7 +9,7 @@ from chartadate.plots.posterior import BANDS, Lane, closed_at, shown_years, with
 from chartadate.plots.style import BLUE
 
 WIDTH = 400
-NAMES_WIDTH = 100
+NAMES_WIDTH = 105
 POSTERIOR_HEIGHT = 90
 LANE_HEIGHT = 14
 TICK_STEPS = (10, 20, 50, 100, 200, 500)

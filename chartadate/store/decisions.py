@@ -3,7 +3,7 @@
 import time
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
 
@@ -118,11 +118,14 @@ def list_decisions(db: Database, charter_id: int | None = None) -> list[Decision
 
 
 def settling_decisions(db: Database, ids: Iterable[int] | None = None) -> dict[int, list[Decision]]:
-    """For each charter that has any, the decisions that answer a doubt about it, newest first."""
+    """For each charter that has any, the decisions that answer a doubt about it, newest first.
+
+    The public may see these, so they come without their notes and authors.
+    """
     condition, parameters = ("true", []) if ids is None else among("d.charter_id", ids)
     found = defaultdict(list)
     for decision in _select(db, "settling_decisions", condition, parameters):
-        found[decision.charter_id].append(decision)
+        found[decision.charter_id].append(replace(decision, note="", author=""))
     return dict(found)
 
 

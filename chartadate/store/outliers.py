@@ -11,7 +11,8 @@ from chartadate.store.charters import among
 
 # A year began at Christmas, Lady Day or Easter, so a stated year may be one off and still right.
 YEAR_STYLE_SLACK = 1
-VERY_WIDE_YEARS = 100
+# A very wide interval is at least this long, and half as long again as the collection's usual.
+VERY_WIDE_YEARS = 80
 
 
 class Doubt(Enum):
@@ -59,7 +60,7 @@ _DOUBTS = {
         f"{_STATED_GAP} > {YEAR_STYLE_SLACK}",
         f"e.stated_year BETWEEN e.model_low90 AND e.model_high90 DESC, {_STATED_GAP} DESC",
     ),
-    Doubt.WIDE: (f"{_WIDTH} >= min({VERY_WIDE_YEARS}, 3 * {_USUAL_WIDTH} + 10)", f"{_WIDTH} DESC"),
+    Doubt.WIDE: (f"{_WIDTH} >= max({VERY_WIDE_YEARS}, 1.5 * {_USUAL_WIDTH})", f"{_WIDTH} DESC"),
     Doubt.UNDATED: ("coalesce(c.year_min, c.year_max) IS NULL AND e.estimate IS NOT NULL", _WIDTH),
 }
 _ESTIMATED = "current_estimates e CROSS JOIN active_charters c ON c.id = e.charter_id"

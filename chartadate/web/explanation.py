@@ -77,7 +77,7 @@ def _text_and_image(visit: Visit, case: Case, key: str) -> None:
         image_side, text_side = st.columns(2, gap="large")
         with image_side:
             _image(case, key)
-        use_side = st.container()
+        use_side = text_side
     elif results:
         text_side, use_side = st.columns([3, 2], gap="large")
     else:
@@ -96,6 +96,7 @@ def _text_and_image(visit: Visit, case: Case, key: str) -> None:
             pulls=bool(pulls),
             stated=case.stated,
             pickable=results,
+            low=results and bool(case.images),
         )
     if results:
         strongest = max(pulls, key=lambda pull: abs(pull.years), default=None)
@@ -204,10 +205,10 @@ def _pen_strokes(visit: Visit, case: Case, key: str) -> None:
         source = url(f"edges/{case.pages[page].image_hash}.jpg")
     else:
         source = embedded(explaining.edge_picture(case.images[page], 1600))
-    pictures = [("The edges that the script experts measure", source)]
+    pictures = [("Edges of pen strokes, from green (faint) to yellow (strong)", source)]
     show_markup("pictures.html", f"edges-{key}", pictures=pictures, neighbour=None)
     st.caption(
-        "If the marks follow stains or a seal instead of the writing, trust the script less."
+        "If the colours follow stains or a seal instead of the writing, trust the script less."
     )
 
 

@@ -35,7 +35,10 @@ class Outlier:
 
     @property
     def doubts_about_date(self) -> list[str]:
-        return [reason for doubt, reason in self.reasons.items() if doubt is not Doubt.UNDATED]
+        """The reasons that are disagreements, which an estimate's own plot does not make plain."""
+        return [
+            why for doubt, why in self.reasons.items() if doubt not in (Doubt.WIDE, Doubt.UNDATED)
+        ]
 
 
 def doubt_counts(collection: Collection, actor: Actor, settled: bool = False) -> dict[Doubt, int]:
@@ -95,6 +98,15 @@ def outlier_table(collection: Collection, progress: Progress = silent) -> Table:
     return Table([*columns, "tradition", "reasons", "decisions"], rows)
 
 
+def ranking_for(collection: Collection, actor: Actor) -> Table:
+    """`outlier_table` as a download for one archivist, who has then seen every date."""
+    with collection.reading() as db:
+        require(db, actor, Role.ARCHIVIST)
+        ids = outliers.ranked_charters(db)
+    note_shown(collection, actor, ids)
+    return outlier_table(collection)
+
+
 def _outliers(collection: Collection, ids: Sequence[int]) -> list[Outlier]:
     with collection.reading() as db:
         charters = {charter.id: charter for charter in list_charters(db, ids)}
@@ -113,7 +125,7 @@ def _reason(doubt: Doubt, charter: Charter, found: Findings) -> str:
         stated_alike = found.stated_year is not None and found.stated_year in date
         chance = describe_chance(math.exp(-(found.surprise or 0)))
         return (
-            f"Dated {date}, but {_evidence(found)} to {model.years}, "
+            f"Dated {date}, but {_evidence(found)} to {model.year} ({model.years}), "
             f"{_distance(model.year, date)}. The model gives that date {chance}."
             + " Yet the text itself states that date."
             * stated_alike
@@ -140,7 +152,7 @@ def _reason(doubt: Doubt, charter: Charter, found: Findings) -> str:
         return f"{sentence} than its date. It may be quoting another document."
     assert combined is not None
     if doubt is Doubt.WIDE:
-        return f"The estimate is as wide as {combined.years}. {_remedy(charter)}"
+        return f"The estimate is as wide as {combined.years}. {_remedy(charter)}".strip()
     return f"Undated. The estimate is {combined.year}, probably {combined.years}."
 
 
@@ -161,6 +173,4 @@ def _distance(year: int, date: YearRange) -> str:
 def _remedy(charter: Charter) -> str:
     if not charter.text_length:
         return "A transcription would narrow it."
-    return (
-        "A known bound would narrow it." if charter.page_count else "An image or a bound may help."
-    )
+    return "" if charter.bound else "A known bound would narrow it."

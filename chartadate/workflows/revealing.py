@@ -4,8 +4,11 @@ from collections.abc import Iterable
 
 from chartadate.crowd.roles import Actor
 from chartadate.store.collection import Collection
+from chartadate.workflows.evidence import batches
 from chartadate.workflows.guessing import note_answer_shown
 from chartadate.workflows.permissions import RESULTS, may_see_results, require
+
+NOTES_AT_ONCE = 5000
 
 
 def sees_results(collection: Collection, actor: Actor) -> bool:
@@ -21,4 +24,5 @@ def require_results(collection: Collection, actor: Actor) -> None:
 def note_shown(collection: Collection, actor: Actor, charter_ids: Iterable[int]) -> None:
     """Allow these charters' dates to be shown. A later guess at them is no longer blind."""
     require_results(collection, actor)
-    note_answer_shown(collection, actor, charter_ids)
+    for batch in batches(charter_ids, NOTES_AT_ONCE):
+        note_answer_shown(collection, actor, batch)

@@ -4,8 +4,9 @@ from functools import lru_cache
 from pathlib import Path
 
 from starlette.exceptions import HTTPException
-from starlette.responses import HTMLResponse, Response
+from starlette.responses import HTMLResponse, PlainTextResponse, Response
 
+from chartadate.errors import ChartadateError
 from chartadate.store.files import image_path
 from chartadate.store.images import image_size
 from chartadate.web.routing import Call, route
@@ -18,8 +19,12 @@ def report(call: Call) -> Response:
     from chartadate.web.report import report_html
     from chartadate.workflows.cases import open_charter
 
-    case = open_charter(call.collection, call.actor, call.request.query_params.get("id", ""))
-    return HTMLResponse(report_html(case, call.actor))
+    try:
+        case = open_charter(call.collection, call.actor, call.request.query_params.get("id", ""))
+        return HTMLResponse(report_html(case, call.actor))
+    except ChartadateError as error:
+        # A person reads this in a browser tab, so it is not JSON.
+        return PlainTextResponse(str(error), 400)
 
 
 @lru_cache(maxsize=16)
