@@ -1,7 +1,7 @@
 import streamlit as st
 
 from chartadate.crowd.roles import Role
-from chartadate.store.charters import Page, is_practice
+from chartadate.store.charters import Page, is_empty, is_practice
 from chartadate.store.images import first_page
 from chartadate.store.runs import current_run
 from chartadate.store.transcriptions import progress_counts
@@ -25,7 +25,7 @@ DATE = ("date_document", "Date a document", "Bring a text or a photograph of you
 COMPARE = ("compare", "Compare hands", "Look for other charters by the same scribe.")
 IMPORT = ("import_charters", "Import your charters", "A catalogue, photographs, or both.")
 TRAIN = ("model", "Train the model", "It learns from the dated charters, and dates the rest.")
-MODEL = ("model", "See how well it dates", "The model's errors on charters it did not learn from.")
+MODEL = ("model", "See how well it dates", "Its errors on charters it has not seen.")
 OUTLIERS = ("outliers", "Check doubtful dates", "Where the evidence disagrees with the catalogue.")
 INVITE = ("people", "Invite volunteers", "Send a link, and decide what the public can see.")
 
@@ -56,6 +56,14 @@ def show_banner(page: Page) -> None:
     """A few lines from the middle of a charter, four times as wide as high."""
     height = min(0.8 * page.width / 4 / page.height, 1)
     show_image(page, "Lines from one of the charters", 1200, (0.1, (1 - height) / 3, 0.8, height))
+
+
+@st.fragment(run_every=2)
+def await_charters() -> None:
+    """The desk can be tried as soon as the first charters are in, before the model is."""
+    with enter(Role.VISITOR).collection.reading() as db:
+        if not is_empty(db):
+            st.rerun()
 
 
 def show_progress() -> None:
@@ -94,7 +102,7 @@ with st.container(width=980):
     )
     if run is None and (practice or not counts.charters):
         if is_running(visit.collection, "practice"):
-            st.info("A practice set is being written, so that there is something to try at once.")
+            st.info("A practice set is being prepared for you to try. It takes about a minute.")
         show_job("practice", Role.VISITOR)
     if specimen:
         show_banner(specimen)
@@ -108,3 +116,5 @@ with st.container(width=980):
                 st.caption(purpose)
     if counts.charters:
         show_progress()
+    else:
+        await_charters()

@@ -1,8 +1,11 @@
+from urllib.parse import urlsplit
+
 import streamlit as st
 
 from chartadate.crowd.roles import Role
 from chartadate.store.accounts import Account, list_accounts
 from chartadate.store.tokens import open_invitations
+from chartadate.web.launch import LOOPBACK
 from chartadate.web.page import enter, reporting, shareable_url
 from chartadate.web.text import escape_markdown, written_day
 from chartadate.workflows import people
@@ -20,7 +23,13 @@ with collection.reading() as db:
 
 def show_link(token: str, explanation: str) -> None:
     st.success(f"{explanation} Copy it now: it is not shown again.")
-    st.code(shareable_url("sign_in", link=token), language=None, wrap_lines=True)
+    address = shareable_url("sign_in", link=token)
+    st.code(address, language=None, wrap_lines=True)
+    if urlsplit(address).hostname in LOOPBACK:
+        st.caption(
+            "This address works only on the computer that runs the portal. "
+            "The deployment guide says how to open the portal to other people."
+        )
 
 
 def show_access() -> None:

@@ -8,9 +8,13 @@ import click
 from chartadate.commands.common import collection_option, open_collection
 from chartadate.errors import ChartadateError
 from chartadate.location import ENVIRONMENT_VARIABLE
-from chartadate.web.launch import OPEN_BROWSER_VARIABLE, PUBLIC_URL_VARIABLE, portal_folder
+from chartadate.web.launch import (
+    LOOPBACK,
+    OPEN_BROWSER_VARIABLE,
+    PUBLIC_URL_VARIABLE,
+    portal_folder,
+)
 
-LOOPBACK = ("localhost", "127.0.0.1", "::1")
 EVERY_INTERFACE = ("0.0.0.0", "::")
 USUAL_PORTS = {"http": 80, "https": 443}
 

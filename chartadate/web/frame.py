@@ -7,6 +7,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from chartadate.crowd.limits import RateLimit
 from chartadate.crowd.roles import Role
 from chartadate.errors import ChartadateError
 from chartadate.store.charters import is_practice
@@ -62,9 +63,13 @@ SECTIONS = {
 }
 ENTRIES = {entry.name: entry for entries in SECTIONS.values() for entry in entries}
 
+# Enough for a roomful of visitors behind one address.
+_pages_drawn = RateLimit("requests", 900, 60)
+
 
 def show_portal() -> None:
     visit = enter(Role.VISITOR)
+    _pages_drawn.take(visit.actor.account_id or st.context.ip_address)
     with visit.collection.reading() as db:
         listed = {
             name

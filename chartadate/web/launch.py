@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
 PUBLIC_URL_VARIABLE = "CHARTADATE_PUBLIC_URL"
 OPEN_BROWSER_VARIABLE = "CHARTADATE_OPEN_BROWSER"
 
