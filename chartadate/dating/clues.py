@@ -6,6 +6,7 @@ import numpy as np
 
 from chartadate.dating.experts import Opinions
 from chartadate.dating.timeline import Floats, Indices, bumps
+from chartadate.dating.usage import periods_to_years
 
 # The expert of a clue that belongs to none.
 NOBODY = -1
@@ -42,11 +43,13 @@ def _clues(opinions: Opinions, years: Indices | None) -> Iterator[tuple[int, flo
     length = opinions["prior"].shape[1]
     positions = np.arange(length) if years is None else years
 
+    def picked(curves: Floats) -> Floats:
+        return curves if years is None else np.take_along_axis(curves, years, axis=1)
+
     def smoothed(curves: Floats, widths: tuple[float, ...]) -> Iterator[tuple[float, Floats]]:
         curves = curves.astype(np.float32)
         for width in widths:
-            heights = curves @ bumps(length, width)
-            yield width, heights if years is None else np.take_along_axis(heights, years, axis=1)
+            yield width, picked(curves @ bumps(length, width))
 
     def compressed(heights: Floats, width: float) -> Floats:
         # Like a logarithm, but a regressed curve may dip below zero.
@@ -68,3 +71,10 @@ def _clues(opinions: Opinions, years: Indices | None) -> Iterator[tuple[int, flo
     for expert in range(opinions["votes"].shape[1]):
         for width, heights in smoothed(opinions["votes"][:, expert], _VOTE_WIDTHS):
             yield expert, 1, compressed(heights, width)
+        if f"usage {expert}" in (opinions.dtype.names or ()):
+            for curves in opinions[f"usage {expert}"].swapaxes(0, 1):
+                shortfalls = picked(
+                    (curves.max(1, keepdims=True) - curves) @ periods_to_years(length)
+                )
+                yield expert, 1, shortfalls
+                yield expert, 1, np.log(shortfalls + 0.3)

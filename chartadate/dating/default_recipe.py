@@ -1,6 +1,7 @@
 """Train the default recipe's panels."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,6 +13,8 @@ from chartadate.dating.panels import Experts, Panel
 from chartadate.dating.pools import LearnedPool
 from chartadate.dating.readers import (
     TEXT_EXPERTS,
+    WORD_FORMS,
+    WORDING,
     LetterformReader,
     PageReader,
     Reader,
@@ -31,6 +34,8 @@ CIRCLE_SIZE = 6_000
 # Up to here every expert has a process of its own; beyond, only the one that blends them all.
 _LARGEST_SEPARATE = 2_500
 _KERNEL_SAMPLE = 250
+_NARROWING = {LANGUAGE: 0.2, IMAGE: 1.0}
+_USAGE = (WORD_FORMS, WORDING)
 _BLENDS = {LANGUAGE: "Whole text", IMAGE: "Whole script"}
 
 
@@ -129,8 +134,13 @@ def _plan(
     kernel = fit_kernel(blended, _targets(dated.spans[sample], length))
     if len(spaces) == 1:
         return [Expert(next(iter(spaces)), blend, kernel)]
-    own_kernel = kernel if len(dated) <= _LARGEST_SEPARATE else None
-    parts = [Expert(name, {name: scale}, own_kernel) for name, scale in scales.items()]
+    # The blend sees the slow drift of a language; narrower kernels add its local detail.
+    narrow = replace(kernel, reach=kernel.reach * _NARROWING[kind])
+    own_kernel = narrow if len(dated) <= _LARGEST_SEPARATE else None
+    parts = [
+        Expert(name, {name: scale}, own_kernel, counts_usage=name in _USAGE and not own_kernel)
+        for name, scale in scales.items()
+    ]
     return [Expert(_BLENDS[kind], blend, kernel), *parts]
 
 

@@ -9,8 +9,10 @@ from numpy.typing import NDArray
 
 from chartadate.dating.batches import batches, in_threads
 from chartadate.dating.solver import Kernel, Solver
-from chartadate.dating.spaces import Space
+from chartadate.dating.spaces import NgramSpace, Space
 from chartadate.dating.timeline import Floats, Indices, spread
+from chartadate.dating.usage import WIDTHS, period_count, usage_curves
+from chartadate.features.text.ngrams import count_ngrams
 from chartadate.progress import Progress, silent, stage
 
 # Texts or vectors, a row for each charter, by the name of the space that they belong to.
@@ -30,6 +32,7 @@ class Expert:
     blend: dict[str, float]  # by space
     kernel: Kernel | None
     solver: Solver | None = None
+    counts_usage: bool = False  # of the n-grams in the space of its own name
 
     def distances(self, by_space: Mapping[str, Floats]) -> Floats:
         first, *others = (share * by_space[name] for name, share in self.blend.items())
@@ -73,8 +76,16 @@ def opinion_type(experts: Sequence[Expert], length: int) -> np.dtype[np.void]:
         ("strongest", np.float16, (length,)),  # the first process's positive weights, squared
         ("means", np.float32, (processes,)),  # the regression of the year
         ("variances", np.float32, (processes,)),
+        *(
+            (f"usage {number}", np.float32, (len(WIDTHS), period_count(length)))
+            for number, expert in enumerate(experts)
+            if expert.counts_usage
+        ),
         ("amount", np.float32),  # how much evidence there is
         ("familiarity", np.float32),  # how like the dated charters' it is
+        ("modern", np.bool_),  # whether it is full of today's words
+        ("known_pairs", np.float32),  # the share of its word pairs that a dated text has
+        ("closest", np.intp),  # the group of the first expert's nearest charter
     ]
     return np.dtype(fields, align=True)
 
@@ -107,6 +118,7 @@ class Circle:
                 if expert.kernel:
                     matrices[number][rows] = distances
                 self._note_votes(opinions[rows], number, distances, held_out)
+            self._note_usage(opinions[rows], take(inputs, rows), held_out)
 
         in_threads(compare, batches(count, BATCH), stage(progress, 0, 0.6), "Comparing charters")
         progress(0.6, "Solving the Gaussian processes")
@@ -139,6 +151,7 @@ class Circle:
             if expert.solver:
                 weighed.append(expert.solver.weigh(distances, held_out))
             self._note_votes(opinions, number, distances, held_out)
+        self._note_usage(opinions, inputs, held_out)
         self._note_regressions(opinions, weighed, held_out)
         return opinions
 
@@ -158,6 +171,16 @@ class Circle:
         opinions["votes"][:, number] = spread(votes, self.dated.spans, self.length, nearest)
         opinions["lead"][:, number] = leads.max(axis=1)
         opinions["nearest"][:, number] = farthest[:, 0] - leads.max(axis=1)
+        if number == 0:
+            opinions["closest"] = self.dated.groups[nearest[range(len(near)), near.argmin(axis=1)]]
+
+    def _note_usage(self, opinions: Opinions, inputs: Inputs, held_out: NDArray[np.bool_]) -> None:
+        for number, expert in enumerate(self.experts):
+            if expert.counts_usage and isinstance(space := self.spaces[expert.name], NgramSpace):
+                asked = count_ngrams(list(inputs[expert.name]), space.ngrams)
+                opinions[f"usage {number}"] = usage_curves(
+                    asked, space.index, space.sizes, self.dated.spans, self.length, held_out
+                )
 
     def _note_regressions(
         self, opinions: Opinions, weighed: list[tuple[Floats, Floats]], held_out: NDArray[np.bool_]

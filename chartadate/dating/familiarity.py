@@ -2,38 +2,100 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
 from chartadate.dating.experts import Circle, Opinions
-from chartadate.dating.readers import WORD_FORMS
-from chartadate.dating.records import LANGUAGE, Evidence
+from chartadate.dating.modern_words import MODERN_WORDS
+from chartadate.dating.readers import WORD_FORMS, WORDING
+from chartadate.dating.records import IMAGE, LANGUAGE, Evidence
 from chartadate.dating.spaces import NgramSpace
 from chartadate.dating.timeline import Floats, Indices
+from chartadate.features.image.survey import page_quality
+from chartadate.features.text.cleaning import plain_text
+from chartadate.features.text.ngrams import Ngrams, count_ngrams
+
+# A word in more than this share of the dated texts belongs to their language, modern or not.
+_NATIVE = 0.03
+_MODERN_SHARE, _FEWEST_MODERN_WORDS = 0.1, 3
+# Trust falls by a factor of e for each such step below the least familiar dated charters.
+_STEPS = {LANGUAGE: 0.35, IMAGE: 0.25}
+_LEAST_TRUST = 0.03
+# A text this much stranger than they are shares next to nothing with any of them.
+_ALIEN = 3.0
+_ENOUGH_LETTERS = 40
+_WORD_PAIRS = Ngrams("words", 2, 2)
 
 
 def appraise(
     opinions: Opinions, kind: str, evidences: Sequence[Evidence], circle: Circle, groups: Indices
 ) -> None:
     """Note how much evidence each charter has, and how familiar it is."""
-    if kind == LANGUAGE:
+    if kind == IMAGE:
+        opinions["amount"] = [100 * max(map(page_quality, e.pages)) for e in evidences]
+        opinions["familiarity"] = -np.log(
+            opinions["nearest"][:, 0] + opinions["lead"][:, 0] / 2 + 0.01
+        )
+    elif kind == LANGUAGE:
         texts = [evidence.text for evidence in evidences]
         opinions["amount"] = [len(text) for text in texts]
-        if isinstance(space := circle.spaces.get(WORD_FORMS), NgramSpace):
-            opinions["familiarity"] = space.known_share(texts, circle.dated.held_out(groups))
+        forms, wording = circle.spaces.get(WORD_FORMS), circle.spaces.get(WORDING)
+        if isinstance(forms, NgramSpace) and isinstance(wording, NgramSpace):
+            held_out = circle.dated.held_out(groups)
+            known, unknown = forms.count_known(count_ngrams(texts, forms.ngrams), held_out)
+            opinions["familiarity"] = np.log((known + 0.3) / (unknown + 1))
+            known, unknown = wording.count_known(count_ngrams(texts, _WORD_PAIRS), held_out)
+            opinions["known_pairs"] = known / (known + unknown).clip(1)
+            shares = wording.shares_of(_modern_words())
+            strange = frozenset(np.array(_modern_words())[shares < _NATIVE].tolist())
+            opinions["modern"] = [_looks_modern(text, strange) for text in texts]
+
+
+@cache
+def _modern_words() -> list[str]:
+    return plain_text(" ".join(MODERN_WORDS)).split()
+
+
+def _looks_modern(text: str, strange: frozenset[str]) -> bool:
+    words = text.split()
+    modern = [word for word in words if word in strange]
+    return len(modern) >= _MODERN_SHARE * len(words) and len(set(modern)) >= _FEWEST_MODERN_WORDS
 
 
 @dataclass(frozen=True)
 class Trust:
+    """The power to which a panel's curve is raised: 1 for evidence as good and as familiar as
+    the dated charters', less to widen the curve, and 0 for no basis. By default it is always 1."""
+
+    step: float = 1
+    formulaic: float = 0  # a text with this share of known word pairs is not taken for modern
+    strange: float = -1e9  # from here down, the curve widens
+    alien: float = -1e9  # from here down, there is no basis
+    enough: float = 0
+
     @classmethod
     def fit(cls, kind: str, opinions: Opinions) -> "Trust":
-        return cls()
-
-    def always(self) -> "Trust":
-        return self
-
-    def never(self) -> "Trust":
-        return self
+        """Take the bounds from the held-out opinions of the dated charters."""
+        if kind not in _STEPS:
+            return cls()
+        strange = float(np.percentile(opinions["familiarity"], 2))
+        if kind == LANGUAGE:
+            formulaic = max(float(np.median(opinions["known_pairs"])) / 3, 0.04)
+            return cls(_STEPS[kind], formulaic, strange, min(strange, 0) - _ALIEN, _ENOUGH_LETTERS)
+        return cls(
+            _STEPS[kind], strange=strange, enough=float(np.percentile(opinions["amount"], 20))
+        )
 
     def __call__(self, opinions: Opinions) -> Floats:
-        return np.ones(len(opinions), np.float32)
+        familiarity = opinions["familiarity"]
+        trust = np.exp(np.minimum(familiarity - self.strange, 0) / self.step)
+        if self.enough:
+            trust *= np.minimum(opinions["amount"] / self.enough, 1)
+        modern = opinions["modern"] & (opinions["known_pairs"] < self.formulaic)
+        refused = modern | (familiarity < self.alien)
+        return np.where(refused, 0, np.maximum(trust, _LEAST_TRUST)).astype(np.float32)
+
+
+ALWAYS = Trust()
+NEVER = Trust(alien=1e9)

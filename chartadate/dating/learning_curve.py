@@ -8,6 +8,7 @@ import numpy as np
 
 from chartadate.dates.distribution import quantile_indices
 from chartadate.dating.experts import Dated
+from chartadate.dating.familiarity import ALWAYS, NEVER
 from chartadate.dating.model import Model
 from chartadate.dating.panels import Panel
 from chartadate.dating.readers import offers
@@ -54,7 +55,7 @@ def _relearned(panel: Panel, evidences: Sequence[Evidence], dated: Dated) -> Pan
     rows = [row for row, evidence in enumerate(evidences) if offers(evidence, panel.kind)]
     experts = panel.experts
     if len(np.unique(dated.groups[rows])) < _FEWEST_GROUPS:
-        return replace(panel, trust=panel.trust.never())
+        return replace(panel, trust=NEVER)
     if isinstance(experts.router, Lookalikes):
         experts = replace(experts, router=OneCircle(), circles=experts.circles[:1])
     inputs = experts.reader.read([evidences[row] for row in rows])
@@ -62,7 +63,7 @@ def _relearned(panel: Panel, evidences: Sequence[Evidence], dated: Dated) -> Pan
     for circle in experts.circles:
         spaces = {name: space.holding(inputs[name]) for name, space in circle.spaces.items()}
         circles.append(replace(circle, dated=dated[rows], spaces=spaces).fit(inputs)[0])
-    return replace(panel, experts=replace(experts, circles=circles), trust=panel.trust.always())
+    return replace(panel, experts=replace(experts, circles=circles), trust=ALWAYS)
 
 
 def _points(size: int, found: Predictions, rows: Any, spans: Indices) -> Iterator[LearningPoint]:

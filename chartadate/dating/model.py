@@ -17,6 +17,7 @@ from chartadate.dating.records import IMAGE, LANGUAGE, Evidence, Prediction, Pre
 from chartadate.dating.timeline import Indices, Timeline, normalised
 from chartadate.features.image.survey import page_problem
 
+_DUPLICATE = 0.3
 _NOUNS = {LANGUAGE: "text", IMAGE: "handwriting", LETTERFORMS: "set of letter-forms"}
 _PLURALS = {LANGUAGE: "texts", IMAGE: "images", LETTERFORMS: "letter-forms"}
 
@@ -40,13 +41,25 @@ class Model:
         return next((panel for panel in self.panels if panel.kind == kind), None)
 
     def predict(
-        self, evidence: Evidence, leave_out: int | None = None, group: str = ""
+        self,
+        evidence: Evidence,
+        leave_out: int | None = None,
+        group: str = "",
+        hold_out_duplicates: bool = False,
     ) -> Prediction:
         """Date one charter, without the example whose key is `leave_out`, its group or `group`."""
-        return self.predict_held_out([evidence], self.groups.of(leave_out, group))[0]
+        groups = self.groups.of(leave_out, group)
+        if hold_out_duplicates:
+            groups = self._with_duplicates([evidence], groups)
+        return self.predict_held_out([evidence], groups)[0]
 
-    def predict_many(self, evidences: Sequence[Evidence]) -> Predictions:
-        return self.predict_held_out(evidences, np.full((len(evidences), 1), UNSEEN))
+    def predict_many(
+        self, evidences: Sequence[Evidence], hold_out_duplicates: bool = False
+    ) -> Predictions:
+        groups = np.full((len(evidences), 1), UNSEEN)
+        if hold_out_duplicates:
+            groups = self._with_duplicates(evidences, groups)
+        return self.predict_held_out(evidences, groups)
 
     def predict_held_out(self, evidences: Sequence[Evidence], groups: Indices) -> Predictions:
         """Date each charter without the group numbers in its row of `groups`."""
@@ -76,6 +89,17 @@ class Model:
             for evidence, known in zip(evidences, heard.any(axis=0), strict=True)
         ]
         return Predictions(self.timeline.first_year, posterior, no_basis, self._curves(hearing))
+
+    def _with_duplicates(self, evidences: Sequence[Evidence], groups: Indices) -> Indices:
+        """Add the group of any dated charter that is far nearer than all the others."""
+        for panel in self.panels:
+            if panel.kind != LETTERFORMS:
+                rows = [row for row, each in enumerate(evidences) if offers(each, panel.kind)]
+                opinions = panel.experts.consult([evidences[row] for row in rows], groups[rows])
+                same = opinions["nearest"][:, 0] < _DUPLICATE * opinions["lead"][:, 0]
+                groups = np.pad(groups, ((0, 0), (0, 1)), constant_values=UNSEEN)
+                groups[rows, -1] = np.where(same, opinions["closest"], UNSEEN)
+        return np.take_along_axis(groups, np.argsort(groups == UNSEEN, kind="stable"), axis=1)
 
     def _curves(self, hearing: Hearing) -> dict[str, Any]:
         experts, kinds = {}, {}

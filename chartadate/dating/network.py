@@ -11,9 +11,9 @@ import numpy as np
 from chartadate.dating.timeline import Floats, normalised
 
 _HIDDEN = 24
-_BATCH = 64
+_BATCH = 96
 _RATE = 0.02
-_PENALTY = 12.0
+_PENALTY = 5.0
 _GATE_PENALTY = 3.0
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from chartadate.dating.batches import in_threads
 from chartadate.dating.experts import Circle, Dated, Expert, Opinions
-from chartadate.dating.familiarity import Trust
+from chartadate.dating.familiarity import ALWAYS
 from chartadate.dating.frequencies import FrequencyReader
 from chartadate.dating.hyperparameters import fit_ard_kernel
 from chartadate.dating.panels import Experts, Panel
@@ -61,7 +61,7 @@ def fit_panel(
         circles.append(Circle(dated, timeline.length, spaces, plan).fit(inputs)[0])
     experts = Experts(kind, reader, router, circles)
     opinions = experts.consult(evidences, dated.groups[:, None])
-    return Panel(experts, ProductPool.fit(opinions, dated.middles), Trust(), len(dated)), opinions
+    return Panel(experts, ProductPool.fit(opinions, dated.middles), ALWAYS, len(dated)), opinions
 
 
 def _reader(kind: str, evidences: Sequence[Evidence], timeline: Timeline) -> Reader:

@@ -19,12 +19,12 @@ if TYPE_CHECKING:
 
 LETTERFORMS = "Letter-forms"
 
-WORD_FORMS = "Word forms"
+WORD_FORMS, WORDING = "Word forms", "Wording"
 # Each language expert's n-grams, and its share in the distance between whole texts.
 TEXT_EXPERTS = {
     "Spelling": (Ngrams("characters", 2, 3), 0.3),
-    WORD_FORMS: (Ngrams("characters", 5, 5), 0.25),
-    "Wording": (Ngrams("words", 1, 2), 0.2),
+    WORD_FORMS: (Ngrams("characters", 4, 4), 0.25),
+    WORDING: (Ngrams("words", 1, 2), 0.2),
     "Names and stems": (Ngrams("skeletons", 1, 2), 0.15),
     "Opening words": (Ngrams("characters", 4, 4, opening=250), 0.1),
 }

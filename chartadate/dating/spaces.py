@@ -60,6 +60,7 @@ class NgramSpace:
     ngrams: Ngrams
     index: NgramCounts
     inverse_lengths: Floats
+    sizes: Floats  # how many different n-grams each text has
 
     @classmethod
     def of(cls, texts: Sequence[str], ngrams: Ngrams) -> "NgramSpace":
@@ -67,7 +68,8 @@ class NgramSpace:
         spread = index.spread
         rarity = _rarity(spread, len(texts)) * (spread > 1)
         values = _DAMPED_COUNTS[index.counts] * np.repeat(rarity, spread)
-        return cls(ngrams, index, _inverse_lengths(index.texts, values, len(texts)))
+        sizes = np.bincount(index.texts, minlength=len(texts)).astype(np.float32)
+        return cls(ngrams, index, _inverse_lengths(index.texts, values, len(texts)), sizes)
 
     def holding(self, values: Sequence[str]) -> "NgramSpace":
         return NgramSpace.of(values, self.ngrams)
@@ -94,11 +96,22 @@ class NgramSpace:
         products += 1
         return np.maximum(products, 0, out=products)
 
-    def known_share(self, texts: Sequence[str], held_out: NDArray[np.bool_]) -> Floats:
-        """The share of each text's different n-grams that occur in the dated texts."""
-        asked = count_ngrams(texts, self.ngrams)
-        known = np.bincount(asked.texts, self._look_up(asked, held_out)[2], len(texts))
-        return (known / np.bincount(asked.texts, minlength=len(texts)).clip(1)).astype(np.float32)
+    def count_known(self, asked: NgramCounts, held_out: NDArray[np.bool_]) -> NDArray[np.intp]:
+        """How many of each text's n-grams some dated text has, and how many none: (2, texts)."""
+        index = self.index
+        ngrams = np.repeat(index.find(asked.hashes), asked.spread)
+        return _count_known(asked.texts, ngrams, index.starts, index.texts, held_out)
+
+    def shares_of(self, words: Sequence[str]) -> NDArray[np.float64]:
+        """In what share of the dated texts each word occurs, in a space of words."""
+        asked = count_ngrams(words, self.ngrams)
+        spread = self._spread_at(self.index.find(asked.hashes))
+        counts = np.bincount(asked.texts, np.repeat(spread, asked.spread), len(words))
+        return counts / self.index.text_count
+
+    def _spread_at(self, positions: Indices) -> NDArray[np.int32]:
+        starts = self.index.starts
+        return np.where(positions < 0, 0, starts[positions + 1] - starts[positions])
 
     def _look_up(
         self, asked: NgramCounts, held_out: NDArray[np.bool_]
@@ -106,7 +119,7 @@ class NgramSpace:
         """Each n-gram's position and spread here, and whether each use of it is shared."""
         index = self.index
         positions = index.find(asked.hashes)
-        spread = np.where(positions < 0, 0, index.starts[positions + 1] - index.starts[positions])
+        spread = self._spread_at(positions)
         shared = np.repeat(spread > 0, asked.spread)
         lone = np.flatnonzero(np.repeat(spread == 1, asked.spread))
         owners = index.texts[index.starts[np.repeat(positions, asked.spread)[lone]]]
@@ -160,3 +173,14 @@ def _add_products(
         row, weight = products[queries[i]], weights[i]
         for entry in range(np.uint64(starts[ngram]), np.uint64(starts[ngram + 1])):
             row[texts[entry]] += weight * _DAMPED_COUNTS[counts[entry]]
+
+
+@njit(cache=True, nogil=True)
+def _count_known(queries: Any, ngrams: Indices, starts: Any, texts: Any, held_out: Any) -> Indices:
+    counts = np.zeros((2, len(held_out)), np.intp)
+    for i, ngram in enumerate(ngrams):
+        entry, end = (starts[ngram], starts[ngram + 1]) if ngram >= 0 else (starts[0], starts[0])
+        while entry < end and held_out[queries[i], texts[entry]]:
+            entry += 1
+        counts[int(entry == end), queries[i]] += 1
+    return counts
