@@ -1,6 +1,7 @@
 """`chartadate serve`"""
 
 import os
+from contextlib import suppress
 from urllib.parse import SplitResult, urlsplit
 
 import click
@@ -60,7 +61,8 @@ def command(port: int | None, address: str, public_url: str | None, open_browser
     from streamlit.web.cli import main as streamlit
 
     flags = [f"--{name}={value}" for name, value in options]
-    streamlit(["run", str(portal_folder() / "app.py"), *flags])
+    with suppress(click.Abort):  # Ctrl+C is the ordinary way to stop
+        streamlit(["run", str(portal_folder() / "app.py"), *flags], standalone_mode=False)
 
 
 def _parse(public_url: str) -> SplitResult:

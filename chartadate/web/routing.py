@@ -12,7 +12,7 @@ import logging
 import sqlite3
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from anyio import CapacityLimiter, to_thread
 from starlette.exceptions import HTTPException
@@ -54,11 +54,11 @@ class Call:
         value: Any = self.data.get(name)
         if value is None:
             return None
-        if type(value) is not kind or (kind is int and abs(value) >= 2**53):
+        if (isinstance(value, int) and abs(value) >= 2**53) or type(value) is not kind:
             raise ChartadateError(f"The request's '{name}' is not what was expected.")
-        if kind is str:
+        if isinstance(value, str):
             # JavaScript can hold half a character, which cannot be stored.
-            value = value.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+            return cast(Value, value.encode("utf-16", "surrogatepass").decode("utf-16", "replace"))
         return value
 
     def field(self, name: str, kind: type[Value]) -> Value:
