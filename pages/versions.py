@@ -38,7 +38,7 @@ def show_version(history: History, words: str, text: str, version: Version | Non
             st.markdown(words, width="stretch")
             key = version and version.id
             if text and text == history.text:
-                st.badge("The same as the text in use", color="green")
+                st.badge("As in use", color="green")
             elif text and st.button("Go back to this text", key=f"restore-{key}"):
                 with reporting():
                     reviewing.restore(visit.collection, visit.actor, history.charter.id, key)
@@ -70,14 +70,15 @@ if history is None:
     st.warning(f"There is no charter with the id {escape_markdown(reference)}.")
     st.stop()
 
-st.subheader("The text in use")
-show_text(history.text or "None yet.")
-page_link("charter", "Open the charter →", id=reference)
-st.subheader("History")
-st.caption(
-    "Against the text in use, a version's own words are underlined and those it lacks struck out."
-)
-for version in page_of(history.versions[::-1], "page")[1]:
-    show_version(history, heading(version), version.text, version)
-if history.catalogue_text:
-    show_version(history, "**The catalogue's text**", history.catalogue_text)
+earlier, present = st.columns([3, 2], gap="large")
+with present:
+    st.subheader("The text in use")
+    page_link("charter", "Open the charter →", id=reference)
+    show_text(history.text or "None yet.")
+with earlier:
+    st.subheader("History")
+    st.caption("Each version's own words are underlined, and those that it lacks are struck out.")
+    for version in page_of(history.versions[::-1], "page")[1]:
+        show_version(history, heading(version), version.text, version)
+    if history.catalogue_text:
+        show_version(history, "**The catalogue's text**", history.catalogue_text)

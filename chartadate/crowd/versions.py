@@ -59,6 +59,10 @@ class Round:
         """Whether more transcriptions are welcome although the charter may have a text."""
         return not self.approval and bool(self.sent_back or self.counted)
 
+    def holds(self, account_id: int, text: str) -> bool:
+        """Whether this text is the person's standing submission."""
+        return any((v.account_id, v.text) == (account_id, text) for v in self.submissions)
+
 
 def rounds(versions: Sequence[Version]) -> list[Round]:
     """One charter's versions, oldest first, as rounds. The last is the current one."""

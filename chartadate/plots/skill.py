@@ -16,7 +16,7 @@ def skill_figure(trials: Sequence[Trial]) -> go.Figure:
     numbers = list(range(1, len(trials) + 1))
     errors = [trial.guess.middle - trial.truth.middle for trial in trials]
     typical = [median(map(abs, errors[max(0, end - WINDOW) : end])) for end in numbers]
-    figure = new_figure("Your guesses, in order", "Years too early (−) or too late (+)")
+    figure = new_figure("Your guesses, in order", "Years early (−) or late (+)")
     figure.add_scatter(
         name="Your guess, with its margin",
         x=numbers,

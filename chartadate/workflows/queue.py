@@ -13,6 +13,7 @@ from chartadate.store import tasks
 from chartadate.store.charters import get_charter
 from chartadate.store.collection import Collection
 from chartadate.store.tasks import Task, Work
+from chartadate.store.transcriptions import current_round
 from chartadate.workflows.desk_access import account_for, may_review
 from chartadate.workflows.desk_settings import TRANSCRIPTIONS_NEEDED
 from chartadate.workflows.survey import Ranking, Survey, survey_of
@@ -81,8 +82,12 @@ def _resume(db: Database, actor: Actor, earlier: list[Task], language: str) -> T
 def _still_worth_doing(db: Database, actor: Actor, task: Task) -> bool:
     if task.work is Work.REVIEW:
         return may_review(db, actor, task.charter_id)
-    if task.work is Work.GUESS or task.leased or tasks.draft_of(db, task).text:
+    if task.work is Work.GUESS:
         return True
+    text = tasks.draft_of(db, task).text
+    if task.leased or text:
+        # One that was opened again only to be read is still finished.
+        return not current_round(db, task.charter_id).holds(task.account_id, text)
     needed = TRANSCRIPTIONS_NEEDED.read(db)
     return bool(store.wanting_transcription(db, [task.charter_id], task.account_id, needed))
 

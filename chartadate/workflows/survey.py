@@ -16,6 +16,8 @@ from chartadate.workflows.desk_settings import TRANSCRIPTIONS_NEEDED
 
 # A survey is kept for this many times as long as it took, which bounds its share of the processor.
 KEPT_FOR = 200
+# New charters or a new model end it sooner, but not at each request during an import.
+KEPT_AT_LEAST = 10
 USUAL_YEARS = (1000, 1600)
 
 
@@ -28,7 +30,8 @@ class Ranking:
 @dataclass(frozen=True)
 class Survey:
     landmarks: tuple[int | None, ...]
-    good_until: float
+    taken_at: float
+    seconds: float  # that it took
     has_images: bool
     languages: list[str]
     years: tuple[int, int]  # the ends of the scale for guesses
@@ -36,6 +39,10 @@ class Survey:
     to_transcribe: Ranking
     to_read_again: Ranking
     to_guess: Ranking
+
+    def is_stale(self, landmarks: tuple[int | None, ...]) -> bool:
+        lifetime = KEPT_FOR if landmarks == self.landmarks else KEPT_AT_LEAST
+        return time.monotonic() - self.taken_at > lifetime * self.seconds
 
 
 @dataclass
@@ -55,8 +62,7 @@ def survey_of(collection: Collection) -> Survey:
     # While one thread renews it, the others make do with the old one.
     if kept.lock.acquire(blocking=kept.survey is None):
         try:
-            old = kept.survey
-            if old is None or old.landmarks != landmarks or old.good_until < time.monotonic():
+            if kept.survey is None or kept.survey.is_stale(landmarks):
                 with collection.reading() as db:
                     kept.survey = _take_survey(db)
         finally:
@@ -97,5 +103,6 @@ def _take_survey(db: Database) -> Survey:
         to_transcribe=to_transcribe,
         to_read_again=Ranking(undated, to_guess.dated),
         to_guess=to_guess,
-        good_until=time.monotonic() + KEPT_FOR * (time.thread_time() - started),
+        taken_at=time.monotonic(),
+        seconds=time.thread_time() - started,
     )

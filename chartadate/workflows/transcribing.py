@@ -177,8 +177,7 @@ def submit(collection: Collection, actor: Actor, token: str, edit: Edit) -> Save
             return saved
         text = tasks.draft_of(db, task).text
         versions = transcriptions.versions_of(db, task.charter_id)
-        standing = {(v.account_id, v.text) for v in rounds(versions)[-1].submissions}
-        if (task.account_id, text) not in standing:
+        if not rounds(versions)[-1].holds(task.account_id, text):
             if sum(v.account_id == task.account_id for v in versions) >= MOST_SUBMISSIONS:
                 raise ChartadateError(
                     f"You have submitted this charter {MOST_SUBMISSIONS} times, which is the limit."

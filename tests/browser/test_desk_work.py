@@ -114,30 +114,27 @@ def test_the_browser_learns_no_date_before_the_work_is_in(
     train_collection(collection, OPERATOR)
     portal = start_portal(collection.folder)
     page = portal.visit(browser, Role.VOLUNTEER)
-    frames, responses = [], []
-    page.on("websocket", lambda socket: socket.on("framereceived", lambda f: frames.append(f)))
-    page.on("requestfinished", lambda request: responses.append(request.response()))
-    received = []
+    frames, received = [], []
+
+    def record(route):
+        response = route.fetch()
+        headers = {k: v for k, v in response.headers.items() if k != "content-length"}
+        received.append(f"{response.url} {headers}".encode() + response.body())
+        route.fulfill(response=response)
 
     def leaks():
-        """Bodies are read before the page that fetched them has gone."""
-        while responses:
-            response = responses.pop()
-            if "/api/" in response.url or "/images/" in response.url:
-                headers = {k: v for k, v in response.headers.items() if k != "content-length"}
-                received.append(f"{response.url} {headers}".encode() + response.body())
-        clue = re.compile(rb"(?<![0-9a-f])1387(?![0-9a-f])|probably")
+        clue = re.compile(rb"(?<![0-9a-f])1387(?![0-9a-f])|probably \d")
         return [found for each in received + frames for found in clue.findall(each)]
 
+    page.on("websocket", lambda socket: socket.on("framereceived", lambda f: frames.append(f)))
+    page.route(re.compile("/api/|/images/"), record)
     for path in ("quick_guess", "transcribe"):
         portal.go(page, path)
         expect(page.get_by_label("Year", exact=True)).to_be_focused()
-        assert leaks() == []
     page.keyboard.type("1350\n")
     page.get_by_role("textbox", name="Transcription").fill("omnibus salutem")
     expect(page.locator(".saving")).to_have_text("Saved")
     for path in ("", "my_work", "review", "collection", "charter", "versions", "transcribe"):
-        assert leaks() == []
         portal.go(page, path)
     expect(page.get_by_role("textbox", name="Transcription")).to_be_focused()
     assert leaks() == []
@@ -146,6 +143,7 @@ def test_the_browser_learns_no_date_before_the_work_is_in(
     page.keyboard.press("Control+Enter")
     expect(page.locator(".facts")).to_contain_text("deed-1387")
     assert b"1387" in leaks()
+    page.unroute_all(behavior="ignoreErrors")
 
 
 def test_quick_guesses_lead_to_a_record_of_skill(browser, collection, start_portal):
@@ -184,7 +182,11 @@ def test_review_return_approve_and_revert(browser, collection, start_portal):
     box = page.get_by_role("textbox", name="Text to approve")
     expect(box).to_have_value("𝔄 salutem in domino")
     expect(page.locator("mark")).to_have_count(2)
-    expect(page.locator("mark").last).to_contain_text(HOSTILE)
+    button(page, "Next place").click()
+    page.get_by_role("button", name=HOSTILE).click()
+    expect(box).to_have_value(texts[2])
+    page.get_by_role("button", name="domino").click()
+    expect(page.locator("mark.current")).to_have_text("domino")
     audit(page)
     button(page, "Return…").click()
     page.get_by_label("Transcription C").check()

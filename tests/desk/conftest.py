@@ -8,6 +8,7 @@ from tests.people import make_account
 @pytest.fixture(autouse=True)
 def fresh_surveys(monkeypatch):
     monkeypatch.setattr(survey, "KEPT_FOR", -1)
+    monkeypatch.setattr(survey, "KEPT_AT_LEAST", -1)
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ from chartadate.workflows.desk import cancel_send_back, send_back
 from chartadate.workflows.desk_settings import decide_flags, flagged_charters
 from chartadate.workflows.drafts import renew_lease, save_draft
 from chartadate.workflows.queue import Lull, Source, next_task
-from chartadate.workflows.transcribing import flag_unreadable, lay_out, skip, submit
+from chartadate.workflows.transcribing import flag_unreadable, lay_out, skip, submit, take_up
 from tests.desks import edit_of, id_of, photographed, stock, task_at, text_of, transcribe
 from tests.people import make_account
 
@@ -112,6 +112,16 @@ def test_an_untouched_task_is_dropped_once_others_have_done_it(collection, ada, 
     expire_leases(collection)
     transcribe(collection, bo, "A", "Omnibus")
     assert offered(collection, ada) is Lull.ALL_HAVE_TEXTS
+
+
+def test_finished_work_comes_up_again_only_if_it_was_changed(collection, ada):
+    stock(collection, "A", "B")
+    task = transcribe(collection, ada, "A", "Omnibus")
+    take_up(collection, ada, task.token)
+    assert offered(collection, ada) == "B"
+    take_up(collection, ada, task.token)
+    save_draft(collection, ada, task.token, edit_of(collection, task, "Omnibus salutem"))
+    assert offered(collection, ada) == "A"
 
 
 def test_skipping_frees_a_charter_and_can_be_taken_back(collection, ada, bo):

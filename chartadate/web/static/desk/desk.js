@@ -197,12 +197,13 @@ class Desk {
     this.showStep(
       "text",
       editor,
-      this.heading("What does it say?", secondReading && h("span.tag", {}, "second reading"), this.guessButton(), editor.marks),
       notes.map(note),
+      this.heading("What does it say?", secondReading && h("span.tag", {}, "second reading"), this.guessButton(), editor.marks),
       editor.element,
       trouble,
       h("div.actions.foot", {}, editor.status, button("Submit", submit, ".primary", { title: SUBMIT })),
     );
+    editor.box.scrollTop = editor.box.scrollHeight;
   }
 
   guessButton() {
@@ -265,11 +266,10 @@ class Desk {
     this.showStep(
       "review",
       editor,
-      this.heading("Is this what it says?"),
+      this.heading("Is this what it says?", editor.marks),
       h("p.quiet", {}, reviewSummary(task)),
-      disagreements(task, editor),
-      editor.marks,
       editor.element,
+      disagreements(task, editor),
       trouble,
       editor.status,
       h("div.actions.foot", {}, note, button("Return…", giveBack), button("Approve", approve, ".primary", { title: SUBMIT })),

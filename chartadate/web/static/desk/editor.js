@@ -31,7 +31,7 @@ export class Editor {
     const actions = { P: () => palette.querySelector("[tabindex='0']").focus() };
     MARKS.forEach((mark) => (actions[mark.key] = () => this.#mark(mark)));
     LETTERS.slice(0, 9).forEach(([letter], index) => (actions[index + 1] = () => this.type(letter)));
-    this.element = h("div.editor", { onkeydown: onShortcut(actions) }, palette, this.#warning, this.box);
+    this.element = h("div.editor", { onkeydown: onShortcut(actions) }, palette, this.#warning, h("div.sheet", {}, this.box));
     this.marks = this.#marks();
     const earlier = button("Earlier drafts", () => this.#showEarlier(), ".plain");
     this.status = h("div.status", {}, this.#saving, this.#words, earlier);

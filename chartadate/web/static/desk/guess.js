@@ -23,7 +23,7 @@ export function guessForm(task, label, send, other) {
     fromYear();
   };
   const slider = h("input", {
-    type: "range", "aria-label": "Year on the scale", min: first, max: last, step: 5,
+    type: "range", "aria-label": "Year on the scale", min: first, max: last, step: 5, value: (first + last) / 2,
     oninput: slide, onclick: slide,
   });
   const margins = MARGINS.map((years) =>

@@ -1,6 +1,6 @@
-// Reviewing: the disagreements, marked, above a text to approve or correct.
+// Reviewing: the disagreements, marked in a text to approve or correct.
 
-import { button, h, openDialog, plural, troubleLine } from "./dom.js";
+import { button, h, iconButton, openDialog, plural, show, troubleLine } from "./dom.js";
 import { post } from "./server.js";
 
 // Characters on either side by which a disputed place is found in the edited text.
@@ -12,44 +12,85 @@ export function reviewSummary({ submissions, pieces, missing, standingText }) {
   const places = pieces.filter((piece) => piece.readings).length;
   const count = plural(submissions.length, "transcription");
   const waiting = missing ? ` (${missing} more to come)` : "";
-  const against = standingText ? " against the present text (marked P)" : "";
-  if (places) return `${count}${waiting}${against}, differing in ${plural(places, "place")}. Choose a reading, or edit the text.`;
+  const against = standingText ? " against the present text (P)" : "";
+  if (places) return `${count}${waiting}${against}, differing in ${plural(places, "place")}. Choose or type.`;
   return `${count}${waiting}${against}. Check the text against the image, and correct what you need to.`;
 }
 
-export function disagreements(task, editor) {
-  const { pieces, submissions } = task;
-  if (pieces.length < 2) return null;
+/** Marks the disputed places in the editor, and offers the readings of one at a time. */
+export function disagreements({ pieces, submissions }, editor) {
+  const disputes = pieces.flatMap((piece, index) => (piece.readings ? [index] : []));
+  if (!disputes.length) return null;
+  const { box } = editor;
   const witness = (index) => (index < submissions.length ? letter(index) : "P");
-  const [trouble, attempt] = troubleLine();
-  const places = [];
-  const text = pieces.map((piece, index) => {
-    if (!piece.readings) return piece.text;
-    const choices = piece.readings.map((reading) => {
-      const choose = () => {
-        const found = findPlace(pieces, index, editor.box.value);
-        if (!found) throw new Error("You have edited that place, so please change it in the text.");
-        editor.type(found.around(reading.text), found.start, found.end);
-        choice.focus();
-      };
+  const counter = h("span", { "aria-live": "polite" });
+  const readings = h("div.readings.script");
+  // A text box cannot colour its words, so a copy of the text lies behind it.
+  const backdrop = h("div.backdrop", { "aria-hidden": "true" });
+  box.before(backdrop);
+  let current = 0;
+  let places = [];
+
+  function mark() {
+    const text = box.value;
+    places = disputes.map((index) => findPlace(pieces, index, text));
+    let end = 0;
+    const parts = places.map((place, at) => {
+      if (!place || place.from < end) return null;
+      const before = text.slice(end, place.from);
+      end = place.to;
+      return [before, h(at === current ? "mark.current" : "mark", {}, text.slice(place.from, end))];
+    });
+    show(backdrop, parts, text.slice(end), "\n");
+    backdrop.scrollTop = box.scrollTop;
+    pieces[disputes[current]].readings.forEach(({ text }, at) => {
+      readings.children[at].ariaPressed = String(text === places[current]?.reading);
+    });
+  }
+
+  function choose(reading, choice) {
+    const place = findPlace(pieces, disputes[current], box.value);
+    if (!place) {
+      counter.textContent = "You have edited this place; change it in the text";
+      return;
+    }
+    editor.type(place.around(reading.text), place.start, place.end);
+    choice.focus();
+  }
+
+  function goTo(place, reveal = true) {
+    current = (place + disputes.length) % disputes.length;
+    counter.textContent = `Place ${current + 1} of ${disputes.length}`;
+    const choice = (reading) => {
       const label = [reading.text || h("em", {}, "nothing"), h("sup", {}, reading.witnesses.map(witness).join(""))];
-      const choice = button(label, () => attempt(choose));
-      return choice;
-    });
-    places.push(() => {
-      const chosen = findPlace(pieces, index, editor.box.value)?.reading;
-      piece.readings.forEach(({ text }, at) => (choices[at].ariaPressed = String(text === chosen)));
-    });
-    return h("mark", { role: "group", "aria-label": "Disagreement" }, choices);
+      return button(label, (event) => choose(reading, event.currentTarget));
+    };
+    show(readings, pieces[disputes[current]].readings.map(choice));
+    mark();
+    const shown = backdrop.querySelector(".current");
+    if (shown && reveal) box.scrollTop = shown.offsetTop - box.clientHeight / 3;
+  }
+
+  let frame;
+  box.addEventListener("input", () => {
+    cancelAnimationFrame(frame);
+    frame = requestAnimationFrame(mark);
   });
-  let timer;
-  const showChosen = () => places.forEach((update) => update());
-  editor.box.addEventListener("input", () => {
-    clearTimeout(timer);
-    timer = setTimeout(showChosen, 150);
+  box.addEventListener("scroll", () => (backdrop.scrollTop = box.scrollTop));
+  box.addEventListener("click", () => {
+    const caret = box.selectionStart;
+    const clicked = places.findIndex((place) => place?.from <= caret && caret <= place.to);
+    if (clicked >= 0) goTo(clicked, false);
   });
-  showChosen();
-  return [h("div.disagreements.script", { role: "group", "aria-label": "Where the transcriptions differ" }, text), trouble];
+  goTo(0, false);
+  requestAnimationFrame(() => goTo(current));
+  const step = (name, label, by) => iconButton(name, label, () => goTo(current + by));
+  return h(
+    "div.disagreements",
+    { role: "group", "aria-label": "Where the transcriptions differ" },
+    h("div.stepper", {}, step("previous", "Previous place", -1), counter, step("next", "Next place", 1)),
+    readings,
+  );
 }
 
 const literal = (text) => text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&").replace(/\s+/g, "\\s+");
@@ -70,7 +111,10 @@ function findPlace(pieces, index, text) {
     if (words) return (before && (left || " ")) + words + (after && (right || " "));
     return before && after && ((left + right).includes("\n") ? "\n" : " ");
   };
-  return { start, end: start + (left + reading + right).length, reading: reading.replace(/\s+/g, " "), around };
+  // The reading runs from `from` to `to`, and with the spaces around it from `start` to `end`.
+  const [from, to] = reading ? [start + left.length, start + left.length + reading.length] : [start, start];
+  const end = start + (left + reading + right).length;
+  return { start, end, from, to, reading: reading.replace(/\s+/g, " "), around };
 }
 
 export function returnDialog(root, task, done) {
