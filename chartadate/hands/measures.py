@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy import fft
 
 from chartadate.features.image.arrays import Grey, Mask
-from chartadate.features.image.layout import find_layout
+from chartadate.features.image.layout import find_layout, positive
 from chartadate.features.image.outlines import trace
 from chartadate.features.image.script import EDGE_LEVEL, standard_script
 
@@ -44,6 +44,7 @@ class HandMeasures:
 
 def stokes_measures(grey: Grey, minim_height: float | None = None) -> HandMeasures:
     """Scale to equal minim height, threshold, trace the edges, and measure."""
+    grey = positive(grey)
     layout = find_layout(grey, minim_height)
     script = standard_script(grey, layout, MINIM_HEIGHT)
     ink = (script.ink > EDGE_LEVEL) & script.written

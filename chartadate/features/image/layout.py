@@ -16,7 +16,6 @@ PITCH = 20
 STRIP = 1.5 * PITCH
 FIRST_STRIP = 30
 STEEPEST_SLOPE = 0.4
-LARGEST_LOOK = 3_000_000
 LOWEST_MINIM = 2
 
 
@@ -40,6 +39,15 @@ class Layout:
         return float(x + 0.5) / depth.shape[1], float(y + 0.5) / depth.shape[0]
 
 
+def positive(grey: Grey) -> Grey:
+    """The page with dark ink on a light ground, even if it is a microfilm negative."""
+    small = at_most(grey[::2, ::2], FIRST_LOOK / 4).astype(np.float32)
+    detail = small - cv2.blur(small, (13, 13))
+    # Ink covers less than parchment does, so it is the longer tail of the detail.
+    squares = detail * detail
+    return 255 - grey if (squares * detail).mean() > 0.3 * squares.mean() ** 1.5 else grey
+
+
 def ink_of(grey: Grey, widest_stroke: float) -> Grey:
     """How much darker each pixel is than the parchment around it, from 0 to 255 for black."""
     side = round(widest_stroke) | 1
@@ -60,7 +68,7 @@ def find_layout(grey: Grey, minim_height: float | None = None) -> Layout:
             f"and the height of the image ({len(grey)})."
         )
     pitch, slope = _first_look(grey)
-    second = scaled(grey, min(PITCH / pitch, (LARGEST_LOOK / grey.size) ** 0.5))
+    second = scaled(grey, PITCH / pitch)
     ink = turned(ink_of(second, PITCH / 2), slope)
     strokes = upright_strokes(ink)
     profiles = lines.strip_profiles(strokes, STRIP)
@@ -69,10 +77,10 @@ def find_layout(grey: Grey, minim_height: float | None = None) -> Layout:
     within = resized(written, rhythm.shape) > 0
     inside = rhythm * within
     inked = ink[::3, ::3][resized(written, ink[::3, ::3].shape) > 0]
+    found_height = lines.minim_height(profiles, inside, PITCH) * pitch / PITCH
     return Layout(
         pitch=pitch,
-        minim_height=minim_height
-        or lines.minim_height(profiles, inside, PITCH) * len(grey) / len(second),
+        minim_height=minim_height or found_height,
         slope=slope + lines.line_slope(inside, PITCH, second.shape[1] / rhythm.shape[1]),
         written=turned(written, -slope) > 0,
         regularity=regularity,

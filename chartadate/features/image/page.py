@@ -10,7 +10,7 @@ from chartadate.features.image import strokes
 from chartadate.features.image.arrays import Grey, evenly
 from chartadate.features.image.duplicates import fingerprints
 from chartadate.features.image.edges import stroke_edges
-from chartadate.features.image.layout import Layout, find_layout
+from chartadate.features.image.layout import Layout, find_layout, positive
 from chartadate.features.image.outlines import Outlines, trace
 from chartadate.features.image.patches import mean_patches
 from chartadate.features.image.pictures import at_most
@@ -85,7 +85,8 @@ class _Reading:
     survey: Survey
 
 
-def _read(grey: Grey, minim_height: float | None = None) -> _Reading:
+def _read(photograph: Grey, minim_height: float | None = None) -> _Reading:
+    grey = positive(photograph)
     layout = find_layout(grey, minim_height)
     script = standard_script(grey, layout)
     outlines = trace(script.ink > EDGE_LEVEL, SHORTEST_OUTLINE)
@@ -102,6 +103,7 @@ def _read(grey: Grey, minim_height: float | None = None) -> _Reading:
         centre_x=centre_x,
         centre_y=centre_y,
         clarity=script.clarity,
+        negative=grey is not photograph,
     )
     points = outlines.smoothed()[written[evenly(len(written), MOST_POINTS)]]
     return _Reading(layout, script, points, survey)

@@ -1,8 +1,8 @@
 """The shapes of small pieces of letters: gradient directions around points of the outlines.
 
-A piece is described as in RootSIFT (Arandjelović and Zisserman 2012), upright and at one size.
+A piece is described as in RootSIFT, upright and at one size.
 Pieces are sorted by the nearest of some fixed shapes, and each kind's mean is kept: all that
-VLAD pooling (Jégou and others 2010) needs later, when the collection is known.
+VLAD pooling needs later, when the collection is known.
 """
 
 from functools import cache

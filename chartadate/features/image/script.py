@@ -14,6 +14,7 @@ WIDEST_STROKE = 16
 MOST_PIXELS = 1_200_000
 # Ink is scaled so that a stroke's edge lies at this level.
 EDGE_LEVEL = 100
+FAINTEST_INK = 4
 
 
 @dataclass(frozen=True)
@@ -37,15 +38,14 @@ def standard_script(grey: Grey, layout: Layout, minim_height: float = MINIM_HEIG
     factor = minim_height / layout.minim_height
     zoom = minim_height / MINIM_HEIGHT
     written = layout.written.view(np.uint8)
-    left, top, width, height = cv2.boundingRect(written)
+    left, _, width, height = cv2.boundingRect(written)
     if not width:
         return Script(np.zeros((1, 1), np.uint8), np.zeros((1, 1), bool))
     down, across = np.divide(grey.shape, written.shape)
-    # Of a very long text, the middle lines are enough.
-    lines_kept = min(
-        height, max(1, round(MOST_PIXELS * zoom**2 / (width * across * down * factor**2)))
-    )
-    top, height = top + (height - lines_kept) // 2, lines_kept
+    # Of a very long text, the fullest band of lines is enough.
+    row_pixels = width * across * down * (factor / zoom) ** 2
+    height = min(height, max(1, round(MOST_PIXELS / row_pixels)))
+    top = int(np.convolve(written.sum(axis=1), np.ones(height), "valid").argmax())
     crop = grey[
         int(top * down) : int(np.ceil((top + height) * down)),
         int(left * across) : int(np.ceil((left + width) * across)),
@@ -53,8 +53,7 @@ def standard_script(grey: Grey, layout: Layout, minim_height: float = MINIM_HEIG
     crop = scaled(crop, factor)
     area = cv2.resize(written[top : top + height, left : left + width], crop.shape[::-1])
     ink = ink_of(cv2.GaussianBlur(crop, (0, 0), 0.7 * zoom), WIDEST_STROKE * zoom)
-    level = max(
-        cv2.threshold(np.append(ink[area > 0][::5], ink[0, 0]), 0, 1, cv2.THRESH_OTSU)[0], 4
-    )
-    ink = cv2.convertScaleAbs(ink, alpha=EDGE_LEVEL / level)
+    levels = np.append(ink[area > 0][::5], ink[0, 0])
+    threshold = max(cv2.threshold(levels, 0, 1, cv2.THRESH_OTSU)[0], FAINTEST_INK)
+    ink = cv2.convertScaleAbs(ink, alpha=EDGE_LEVEL / threshold)
     return Script(turned(ink, layout.slope), turned(area, layout.slope) > 0)

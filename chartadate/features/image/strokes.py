@@ -1,6 +1,6 @@
 """How the outlines of strokes bend, and how wide and far apart strokes are.
 
-Hinges are Bulacu and Schomaker's (2003).
+The hinges are those that Stokes (2007) describes, here at three lengths and with soft bins.
 """
 
 import numpy as np

@@ -7,10 +7,11 @@ import numpy as np
 from chartadate.features.records import PageFeatures
 
 # Raise it whenever a page would measure differently, so that cached features are made again.
-IMAGE_VERSION = 2
+IMAGE_VERSION = 4
 
-# A short word or two.
+# A short word or two; but a few lines for a negative, since most light shapes are not writing.
 LEAST_OUTLINE = 50
+LEAST_NEGATIVE_OUTLINE = 500
 # What a page needs for full quality: a dozen short lines, and strokes that are sharp and dark.
 AMPLE_OUTLINE = 2000
 AMPLE_MINIM_HEIGHT = 9
@@ -27,6 +28,7 @@ class Survey(NamedTuple):
     centre_x: float  # of the most solid writing, as a share of the image
     centre_y: float
     clarity: float  # see Script
+    negative: float  # 1 if the marks are light on a dark ground
     sideways: float = 0.0  # 1 if there is writing only when the image is turned
 
     @property
@@ -36,7 +38,8 @@ class Survey(NamedTuple):
 
     @property
     def written(self) -> bool:
-        if self.blank or self.outline < LEAST_OUTLINE:
+        least = LEAST_NEGATIVE_OUTLINE if self.negative else LEAST_OUTLINE
+        if self.blank or self.outline < least:
             return False
         # The fewer the strokes, the more easily they fall into lines by chance.
         return self.regularity > 0.15 + 2 / self.outline**0.5

@@ -1,0 +1,109 @@
+import numpy as np
+import pytest
+
+from chartadate.features.image import vectors as vector_tools
+from chartadate.features.image.page import measure_page
+from chartadate.features.image.vectors import unit_rows
+from chartadate.formats.images import read_grey
+from chartadate.hands import matching
+from chartadate.hands.calibration import Calibration
+from chartadate.hands.matching import HandSpace, hand_distances, nearest, neighbours
+from tests.image.sheets import measured, real_pages, rescanned, written
+
+
+def planted(hands, each, noise, seed=0):
+    random = np.random.default_rng(seed)
+    labels = np.arange(hands * each) // each
+    centres = random.normal(size=(hands, 30))
+    return unit_rows(centres[labels] + noise * random.normal(size=(len(labels), 30))), labels
+
+
+@pytest.mark.parametrize("enough_axes", [matching.ENOUGH_AXES, 3], ids=["small", "large"])
+def test_a_page_finds_its_scribe(monkeypatch, enough_axes):
+    monkeypatch.setattr(matching, "ENOUGH_AXES", enough_axes)
+    charters = [[measured(scribe, text)] for scribe in range(4) for text in range(3)]
+    space = HandSpace.from_arrays(HandSpace.fit(charters).to_arrays())
+    vectors = space.transform(charters)
+    assert (neighbours(vectors, 2)[0] // 3 == np.arange(12)[:, None] // 3).all()
+    region = space.transform([[measure_page(written(2, text=9)[60:400])]])[0]
+    assert sorted(nearest(vectors, region, 3)[0]) == [6, 7, 8]
+
+
+@pytest.mark.parametrize("count", [1, 2, 3])
+def test_pages_can_be_compared_in_the_smallest_collections(count):
+    space = HandSpace.fit([[measured(scribe)] for scribe in range(2, 2 + count)])
+    vectors = space.transform([[measured(scribe, text)] for scribe in (0, 1) for text in (0, 1)])
+    rows, distances = neighbours(vectors, 10)
+    assert rows.shape == (4, 3)
+    assert rows[:, 0].tolist() == [1, 0, 3, 2]
+    assert distances.min() > 0.01
+
+
+def test_neighbours_in_batches_equal_single_queries(monkeypatch):
+    monkeypatch.setattr(vector_tools, "BATCH", 7)
+    vectors, _ = planted(10, 3, noise=1)
+    rows, distances = neighbours(vectors, 5)
+    for row, vector in enumerate(vectors):
+        expected_rows, expected = nearest(vectors, vector, 5, leave_out=row)
+        assert rows[row].tolist() == expected_rows.tolist()
+        np.testing.assert_allclose(distances[row], expected, atol=1e-6)
+    assert neighbours(vectors[:1], 5)[0].shape == (1, 0)
+
+
+def test_probabilities_come_true_on_other_hands():
+    vectors, labels = planted(100, 4, noise=0.9)
+    calibration = Calibration.from_arrays(
+        Calibration.fit(vectors, list(map(str, labels))).to_arrays()
+    )
+    vectors, labels = planted(100, 4, noise=0.9, seed=1)
+    pairs = np.triu_indices(len(labels), 1)
+    chance = calibration.probability(hand_distances(vectors, vectors)[pairs])
+    same = (labels[:, None] == labels)[pairs]
+    for low, high in ((0, 0.1), (0.1, 0.5), (0.5, 0.9), (0.9, 1)):
+        band = (low < chance) & (chance <= high)
+        assert chance[band].mean() == pytest.approx(same[band].mean(), abs=0.08)
+
+
+def test_cleanly_separated_hands_give_no_certainty():
+    vectors, labels = planted(5, 3, noise=0.05)
+    assert 0.8 < Calibration.fit(vectors, list(map(str, labels))).probability(0.0) < 0.99
+
+
+def test_rejected_matches_lower_the_probability():
+    vectors, labels = planted(12, 3, noise=0.5)
+    hands = [str(label) if label < 6 else "" for label in labels]
+    rejected = [(row, row + 1) for row in range(18, 36, 3)]
+    before, after = (Calibration.fit(vectors, hands, pairs) for pairs in ([], rejected))
+    assert after.probability(0.2) < before.probability(0.2) - 0.1
+
+
+@pytest.mark.parametrize("known", [0, 2, 4])
+def test_with_few_known_hands_a_distance_is_only_called_unusual(known):
+    vectors, labels = planted(20, 5, noise=1)
+    calibration = Calibration.fit(vectors, [str(one) if one < known else "" for one in labels])
+    assert calibration.probability(0.3) is None
+    distances = hand_distances(vectors, vectors)[np.triu_indices(100, 1)]
+    shares = calibration.unusual(np.quantile(distances, [0.01, 0.5]))
+    np.testing.assert_allclose(shares, [0.01, 0.5], atol=0.005)
+    assert calibration.unusual(0) > 0
+
+
+def share_nearest_own_hand(rows, pages):
+    hands = np.array([row["hand"] for row in rows])
+    charters = [[page] for page in pages]
+    closest = neighbours(HandSpace.fit(charters).transform(charters), 1)[0][:, 0]
+    return np.mean(hands[closest] == hands)
+
+
+@pytest.mark.parametrize(("name", "least"), [("two-hands", 1), ("book-hands", 0.96)])
+def test_real_pages_find_their_own_hand(shared_data, name, least):
+    assert share_nearest_own_hand(*zip(*real_pages(shared_data / name), strict=True)) >= least
+
+
+def test_real_pages_find_their_own_book_in_another_scan(shared_data):
+    folder = shared_data / "book-hands"
+    rows, pages = map(list, zip(*real_pages(folder), strict=True))
+    pages[1::2] = [
+        measure_page(rescanned(read_grey(folder / row["image"]), 0.7)) for row in rows[1::2]
+    ]
+    assert share_nearest_own_hand(rows, pages) >= 0.9
