@@ -6,7 +6,13 @@ import streamlit as st
 
 from chartadate.crowd.roles import Role
 from chartadate.formats import sdhk
-from chartadate.web.import_views import choose_columns, show_photographs, show_preview, show_report
+from chartadate.web.import_views import (
+    choose_columns,
+    show_counts,
+    show_photographs,
+    show_preview,
+    show_report,
+)
 from chartadate.web.jobs import show_job
 from chartadate.web.page import Visit, enter, reporting
 from chartadate.workflows.import_report import ImportReport
@@ -21,20 +27,18 @@ state = st.session_state
 def start(visit: Visit, order: Order) -> None:
     with reporting():
         start_job(visit.collection, visit.actor, "import", **asdict(order))
-        # A new key empties the fields. The job now owns the uploaded files.
-        state["import_round"] = state.get("import_round", 0) + 1
-        state.pop("import_upload", None)
+        state.pop("import_upload", None)  # the job now owns the uploaded files
         state.pop("import_preview", None)
         st.rerun()
 
 
-def uploaded(visit: Visit, way: str) -> Order | None:
+def uploaded(visit: Visit, way: str, last_job: int) -> Order | None:
     files = st.file_uploader(
         "A catalogue with its images, or images, texts, XML or a ZIP of these"
         if way == FILES
         else "A folder of catalogues, images, texts or XML",
         accept_multiple_files=True if way == FILES else "directory",
-        key=f"import-{way}-{state.get('import_round')}",
+        key=f"import-{way}-{last_job}",
     )
     chosen = [file.file_id for file in files]
     saved, token = state.get("import_upload", ([], ""))
@@ -47,12 +51,12 @@ def uploaded(visit: Visit, way: str) -> Order | None:
     return Order(upload=token) if token else None
 
 
-def typed() -> Order | None:
+def typed(last_job: int) -> Order | None:
     address = st.text_input(
         "The address of a IIIF manifest or collection, or of a catalogue",
         placeholder="https://…/manifest.json",
         max_chars=2000,
-        key=f"import-address-{state.get('import_round')}",
+        key=f"import-address-{last_job}",
     ).strip()
     st.caption("Press Enter for a preview. Each manifest becomes one charter.")
     return Order(address=address) if address else None
@@ -83,17 +87,21 @@ def check_and_import(visit: Visit, order: Order) -> None:
     order = replace(order, columns=dict(columns), keep_flawed=state.get(keep_key, False))
     preview = preview_of(visit, order)
     st.subheader("Preview")
+    show_counts(preview)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        nothing = preview.complete and not preview.report.charters
+        pressed = st.button("Import", type="primary", icon=":material/upload:", disabled=nothing)
+        if preview.report.flawed or order.keep_flawed or not preview.complete:
+            st.checkbox(
+                "Keep flawed charters too",
+                key=keep_key,
+                help="A charter with an unreadable date or image comes in without it.",
+            )
+    if pressed:
+        start(visit, order)
     if preview.columns:
         choose_columns(preview, columns, source)
     show_preview(preview)
-    if preview.report.flawed or order.keep_flawed or not preview.complete:
-        st.checkbox(
-            "Take in charters with an unreadable date or image too, without that date or image",
-            key=keep_key,
-        )
-    nothing = preview.complete and not preview.report.charters
-    if st.button("Import", type="primary", icon=":material/upload:", disabled=nothing):
-        start(visit, order)
 
 
 def show_help() -> None:
@@ -125,13 +133,16 @@ if job and job.state == "running":
 last_import = st.container()
 show_photographs(visit)
 
+last_job = job.id if job else 0  # in the fields' keys, it empties them after each import
 ways = (FILES, FOLDER, ADDRESS, SWEDISH)
-way = st.segmented_control("Import from", ways, default=FILES, required=True, key="import-way")
+way = st.segmented_control(
+    "Import from", ways, default=FILES, required=True, key=f"import-way-{last_job}"
+)
 order = None
 with reporting():
     if way == SWEDISH:
         offer_register(visit)
-    elif order := (typed() if way == ADDRESS else uploaded(visit, way)):
+    elif order := (typed(last_job) if way == ADDRESS else uploaded(visit, way, last_job)):
         check_and_import(visit, order)
 if order is None:
     show_help()

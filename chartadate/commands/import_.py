@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
@@ -73,6 +74,7 @@ def command(
     from chartadate.formats.tables import write_table
     from chartadate.workflows.importing import import_sources
 
+    started = time.time()
     collection = _collection_to_preview() if preview else open_collection(create=True)
     with progress_line() as progress:
         report = import_sources(
@@ -92,7 +94,7 @@ def command(
     click.echo(f"Preview, nothing was changed: {report.summary}" if preview else report.summary)
     failed = report.left_out or not (report.charters or report.notes)
     if report.photographs and not preview and not no_photographs:
-        fetched = _fetch_photographs(collection)
+        fetched = _fetch_photographs(collection, started)
         report.problems += fetched.problems
         failed = failed or fetched.left_out
     if report_file:
@@ -113,7 +115,7 @@ def _collection_to_preview() -> Collection:
     return collection
 
 
-def _fetch_photographs(collection: Collection) -> ImportReport:
+def _fetch_photographs(collection: Collection, since: float) -> ImportReport:
     from chartadate.crowd.roles import OPERATOR
     from chartadate.workflows.import_report import ImportReport
     from chartadate.workflows.jobs import run_here
@@ -122,7 +124,9 @@ def _fetch_photographs(collection: Collection) -> ImportReport:
         "Now the photographs. You can stop at any time, and import again to go on.", err=True
     )
     with progress_line() as progress:
-        report = ImportReport.from_json(run_here(collection, OPERATOR, "photographs", progress))
+        report = ImportReport.from_json(
+            run_here(collection, OPERATOR, "photographs", progress, since=since)
+        )
     _list_problems(report)
     click.echo(f"Charters that got their photographs: {report.updated:,}.")
     return report

@@ -12,7 +12,7 @@ NAMES = {
     "date": "date, dating, charter date, date of issue, issue date, datum, datering, datierung, "
     "datation, dato, fecha, data, year, jahr, år, année, anno",
     "text": "text, transcription, transcript, full text, charter text, tenor, transkription, "
-    "volltext, tekst, texte, texto, testo, brevtext, edition",
+    "volltext, tekst, texte, texto, testo, brevtext",
     "image": "image, images, image file, image files, image path, image url, scan, scans, photo, "
     "photograph, picture, bild, bilder, bilde, file name, file, manifest, iiif, iiif manifest",
     "language": "language, lang, sprache, språk, sprog, langue, lingua, idioma",

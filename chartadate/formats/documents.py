@@ -9,8 +9,9 @@ from lxml import etree
 from chartadate.formats import limits
 from chartadate.formats.catalogue import web_image
 from chartadate.formats.cei import is_charter, read_cei
-from chartadate.formats.folders import Finder, is_address
+from chartadate.formats.folders import is_address
 from chartadate.formats.layout import TranscribedPage, read_alto, read_page
+from chartadate.formats.loose_files import Place
 from chartadate.formats.markup import Element, local_name
 from chartadate.formats.naming import is_page_number
 from chartadate.formats.records import CharterRecord, FormatError, ImageFile, OtherFileError
@@ -22,12 +23,11 @@ LAYOUT_FOLDERS = ("page", "alto")  # Transkribus keeps the XML in these, beside 
 
 
 class Documents:
-    """One XML file. `folder_name` names a folder, for ids made from a page's number."""
+    """One XML file."""
 
-    def __init__(
-        self, path: Path, label: str, finder: Finder, folder_name: Callable[[Path], str]
-    ) -> None:
-        self.path, self.label, self.finder, self.folder_name = path, label, finder, folder_name
+    def __init__(self, path: Path, place: Place) -> None:
+        self.path, self.place = path, place
+        self.label, self.finder = place.label_of(path), place.finder
 
     def readings(self, on_share: Callable[[float], None]) -> Iterator[CharterRecord]:
         check_size(self.path, limits.DOCUMENT_BYTES)
@@ -92,9 +92,10 @@ class Documents:
         names = [_file_name(page.image), *(stem + ending for ending in ENDINGS)]
         candidates = (self.finder.image(place, n) for n in names if n for place in (folder, home))
         image: ImageFile | None = next((found for found in candidates if found.path), None)
-        origin = self.folder_name(home) if is_page_number(stem) else ""
+        origin = self.place.folder_name(home) if is_page_number(stem) else ""
+        nameless = self.place.nameless and origin == self.place.name
         return CharterRecord(
-            f"{origin}/{stem}" if origin else stem,
+            f"{origin}/{stem}" if origin and not nameless else stem,
             text=page.text,
             images=(image,) if image else (),
             note="" if image else f"The image '{page.image or stem}' was not found.",

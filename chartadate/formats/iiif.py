@@ -81,7 +81,7 @@ def read_iiif(
             yield Problem(label, None, "", "The collection is empty.", left_out=depth == 0)
         for done, member in enumerate(members):
             address, part = _id(member), span / len(members)
-            if address in seen:
+            if address and address in seen:
                 continue
             seen.add(address)
             on_share(start + done * part)

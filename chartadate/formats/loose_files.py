@@ -27,6 +27,7 @@ class Place:
     name: str  # for ids
     finder: Finder
     in_zip: bool = False
+    nameless: bool = False  # `name` is made up, and belongs in an id only as a last resort
 
     def label_of(self, path: Path) -> str:
         inner = path.relative_to(self.root).as_posix()
@@ -42,7 +43,9 @@ class Place:
         entries = list(self.root.iterdir())
         if len(entries) != 1 or not (only := entries[0]).is_dir():
             return self
-        return replace(self, root=only, label=self.label_of(only), name=only.name).unwrapped()
+        return replace(
+            self, root=only, label=self.label_of(only), name=only.name, nameless=False
+        ).unwrapped()
 
     def files(self) -> list[Path]:
         found = []

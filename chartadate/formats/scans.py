@@ -29,7 +29,7 @@ INK_SHARE = 0.0005
 PDF_DOTS_PER_INCH = 300
 PDF_LONGEST_SIDE = 10_000
 
-_pdfium_lock = threading.Lock()  # PDFium is not thread-safe
+_pdfium_lock = threading.RLock()  # PDFium is not thread-safe
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,10 +120,18 @@ def _pdf_pages(content: bytes) -> Iterator[bytes]:
     import pypdfium2
 
     try:
-        with _pdfium_lock, pypdfium2.PdfDocument(content) as document:
-            _check_page_count(len(document))
-            for page in document:
-                yield _encoded(_rendered(page), "JPEG", quality=92)
+        with _pdfium_lock:
+            document = pypdfium2.PdfDocument(content)
+            count = len(document)
+        try:
+            _check_page_count(count)
+            for number in range(count):
+                with _pdfium_lock:
+                    picture = _rendered(document[number])
+                yield _encoded(picture, "JPEG", quality=92)
+        finally:
+            with _pdfium_lock:
+                document.close()
     except pypdfium2.PdfiumError as error:
         raise ImageError("is a damaged PDF, or one locked with a password") from error
 

@@ -14,6 +14,7 @@ REGISTER = "https://filer.riksarkivet.se/registerdata/SDHK/csv/sdhk_2411.csv"
 MANIFEST = "https://lbiiif.riksarkivet.se/sdhk!{id}/manifest"
 REGISTER_VARIABLE = "CHARTADATE_SDHK_REGISTER"
 MANIFEST_VARIABLE = "CHARTADATE_SDHK_MANIFEST"
+COLUMNS = {"text": "Edition"}  # in other catalogues, a column of this name cites a book
 CREDIT = "Svenskt Diplomatariums huvudkartotek, Riksarkivet; CC BY 4.0"
 
 

@@ -18,7 +18,7 @@ from typing import Any
 
 from chartadate.formats import limits
 from chartadate.formats.records import FormatError
-from chartadate.formats.tables import CONTINUED, unescape_formula
+from chartadate.formats.tables import CONTINUED, XLSX_ROWS, unescape_formula
 from chartadate.formats.text import check_size, open_text
 from chartadate.formats.zips import check_expansion
 
@@ -217,7 +217,7 @@ def _worksheet_rows(workbook: Any, name: str) -> Rows:
     sheet = workbook[name]
     sheet.reset_dimensions()  # many programs state them wrongly
     try:
-        for row in sheet.iter_rows(values_only=True):
+        for row in islice(sheet.iter_rows(values_only=True), XLSX_ROWS):
             cells = [CONTROL_CHARACTER.sub(_character, _cell_text(value)) for value in row]
             while cells and not cells[-1]:
                 cells.pop()

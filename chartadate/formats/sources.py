@@ -67,7 +67,7 @@ class SourceReader:
         digest = hashlib.sha256()
         for path in sorted(folder.iterdir()):
             digest.update(f"{path.name} {path.stat().st_size}".encode())
-        place = Place(folder, "", f"upload-{digest.hexdigest()[:6]}", Finder(folder))
+        place = Place(folder, "", f"upload-{digest.hexdigest()[:6]}", Finder(folder), nameless=True)
         return _reporting("", self._folder(place.unwrapped(), progress))
 
     @cached_property
@@ -111,7 +111,7 @@ class SourceReader:
         elif ending in DOCUMENT_ENDINGS:
             from chartadate.formats.documents import Documents
 
-            documents = Documents(path, label, place.finder, place.folder_name)
+            documents = Documents(path, place)
             yield from documents.readings(lambda share: progress(share, step))
         elif ending == ".json" and _ending_by_content(path, b"{"):
             check_size(path, limits.MANIFEST_BYTES)
@@ -136,9 +136,10 @@ class SourceReader:
     ) -> Iterator[Reading]:
         chosen = {name.lower() for name in self.columns.values()}
         sheet = open_sheet(path, lambda name: is_known(name) or name.lower() in chosen)
-        catalogue = Catalogue(sheet, label, path.parent, finder, self.columns)
-        self.table = self.table or (sheet.columns, catalogue.fields)
         is_register = sdhk.is_register(sheet.columns)
+        columns = {**(sdhk.COLUMNS if is_register else {}), **self.columns}
+        catalogue = Catalogue(sheet, label, path.parent, finder, columns)
+        self.table = self.table or (sheet.columns, catalogue.fields)
         if photographs and not is_register:
             raise FormatError("This is not the SDHK register: its columns are different.")
         for reading in catalogue.readings():

@@ -103,12 +103,17 @@ def _identify(db: Database, entry: Entry, practice: bool) -> tuple[str, dict[str
     long = f"{entry.folder}/{short}"
     if old := _find(db, long, practice):
         return long, old
+    if entry.pages:
+        sql = "SELECT reference FROM pages JOIN charters ON id = charter_id WHERE image_hash = ?"
+        for (reference,) in db.conn.execute(sql, [entry.pages[0].image_hash]).fetchall():
+            if reference.rpartition("/")[2] == short and (old := _find(db, reference, practice)):
+                return reference, old
     old = _find(db, short, practice)
-    same_scan = entry.pages and _same_images(_pages(db, old), entry.pages)
-    unclaimed = short == entry.reference and not old.get("folder")
-    return (
-        (short, old) if same_scan or unclaimed or old.get("folder") == entry.folder else (long, {})
+    clashes = (entry.pages and old.get("page_count")) or (
+        entry.fields.get("text") and old.get("catalogue_text")
     )
+    free = short == entry.reference and not (clashes and old.get("folder"))
+    return (short, old) if free or old.get("folder") == entry.folder else (long, {})
 
 
 def plan_entry(db: Database, entry: Entry, *, practice: bool) -> Plan:

@@ -1,6 +1,7 @@
 """The list of photographs that are to be fetched from the web."""
 
 import json
+import time
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 
@@ -23,11 +24,12 @@ class Wanted:
 def want(db: Database, charter_id: int, images: Sequence[WebImage], *, public_only: bool) -> None:
     """List a charter's photographs, unless these very ones have been settled before."""
     db.conn.execute(
-        """INSERT INTO photographs VALUES (?, ?, ?, 'wanted')
+        """INSERT INTO photographs VALUES (?, ?, ?, ?, 'wanted')
         ON CONFLICT DO UPDATE
-        SET images = excluded.images, public_only = excluded.public_only, state = 'wanted'
+        SET images = excluded.images, public_only = excluded.public_only,
+            listed_at = excluded.listed_at, state = 'wanted'
         WHERE images != excluded.images OR state IN ('wanted', 'failed')""",
-        [charter_id, json.dumps([astuple(image) for image in images]), public_only],
+        [charter_id, json.dumps([astuple(image) for image in images]), public_only, time.time()],
     )
 
 
@@ -41,18 +43,19 @@ def want_again(db: Database) -> None:
     db.execute("UPDATE photographs SET state = 'wanted' WHERE state IN ('failed', 'absent')")
 
 
-def counts(db: Database) -> dict[str, int]:
+def counts(db: Database, since: float = 0) -> dict[str, int]:
     """How many charters' photographs are wanted, fetched, absent and failed."""
-    found = dict(db.execute("SELECT state, count(*) FROM photographs GROUP BY state"))
+    sql = "SELECT state, count(*) FROM photographs WHERE listed_at >= ? GROUP BY state"
+    found = dict(db.execute(sql, [since]))
     return {state: found.get(state, 0) for state in ("wanted", "fetched", "absent", "failed")}
 
 
-def next_wanted(db: Database, after: int) -> Wanted | None:
+def next_wanted(db: Database, after: int, since: float) -> Wanted | None:
     row = db.execute(
         """SELECT id, reference, text_length > 0, page_count, images, public_only
         FROM photographs JOIN charters ON id = charter_id
-        WHERE state = 'wanted' AND charter_id > ? ORDER BY charter_id LIMIT 1""",
-        [after],
+        WHERE state = 'wanted' AND charter_id > ? AND listed_at >= ? ORDER BY charter_id LIMIT 1""",
+        [after, since],
     ).fetchone()
     if row is None:
         return None

@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from chartadate.formats.tables import Table, table_bytes
+from chartadate.formats.tables import table_bytes
 from chartadate.web.jobs import show_job
 from chartadate.web.listing import counted
 from chartadate.web.page import Visit, page_link, reporting
@@ -51,13 +51,13 @@ def choose_columns(preview: Preview, chosen: dict[str, str], source: str) -> Non
                     key=key,
                     on_change=choose,
                     args=(field, key),
-                    width=190,
+                    width=150,
                 )
         if others := [name for name in preview.columns if name not in fields.values()]:
             st.caption(f"Kept as further details: {escape_markdown(', '.join(others))}")
 
 
-def show_preview(preview: Preview) -> None:
+def show_counts(preview: Preview) -> None:
     report = preview.report
     if report.charters:
         st.write(
@@ -66,12 +66,24 @@ def show_preview(preview: Preview) -> None:
             f"{report.added:,} new, {report.updated:,} changed and {report.unchanged:,} unchanged. "
             f"{_contents(report)}"
         )
-        rows = [
-            [s.reference, s.date, s.years, s.pages, OUTCOMES[s.outcome], s.opening]
-            for s in report.samples
-        ]
-        _show_table(Table(["Id", "Date", "Read as", "Pages", "Status", "Text"], rows))
-    _show_problems(report, "would be left out", "preview")
+
+
+def show_preview(preview: Preview) -> None:
+    _show_problems(preview.report, "Would be left out", "preview")
+    rows = [
+        {
+            "Id": sample.reference,
+            "Date": sample.date,
+            "Read as": sample.years,
+            "Pages": sample.pages,
+            "Status": OUTCOMES[sample.outcome],
+            "Text": sample.opening,
+        }
+        for sample in preview.report.samples
+    ]
+    if rows:
+        st.caption("The first charters, as they will be read")
+        st.dataframe(rows, hide_index=True, height="content")
 
 
 def show_report(report: ImportReport, when: float) -> None:
@@ -83,7 +95,7 @@ def show_report(report: ImportReport, when: float) -> None:
         st.metric("Left out", f"{report.left_out:,}", width=110)
     if report.charters:
         st.write(_contents(report))
-    _show_problems(report, "left out", "report")
+    _show_problems(report, "Left out", "report")
     if report.charters:
         with st.container(horizontal=True):
             page_link("model", "Next: train the model")
@@ -111,7 +123,7 @@ def show_photographs(visit: Visit) -> None:
         if job and job.state == "failed":
             st.error(escape_markdown(job.error))
         elif job and job.state == "done":
-            _show_problems(ImportReport.from_json(job.result), "", "photographs")
+            _show_problems(ImportReport.from_json(job.result), "Not fetched", "photographs")
         if counts["wanted"] or counts["failed"] or counts["absent"]:
             again = not counts["wanted"]
             if st.button("Try the missing ones again" if again else "Fetch the rest"):
@@ -134,7 +146,7 @@ def _show_problems(report: ImportReport, fate: str, key: str) -> None:
     left_out = [problem for problem in report.problems if problem.left_out]
     notes = [problem for problem in report.problems if not problem.left_out]
     for problems, count, heading, show in (
-        (left_out, report.left_out, fate.capitalize() or "Not fetched", st.warning),
+        (left_out, report.left_out, fate, st.warning),
         (notes, report.notes, "Notes", st.info),
     ):
         if problems:
@@ -152,8 +164,3 @@ def _show_problems(report: ImportReport, fate: str, key: str) -> None:
         icon=":material/download:",
         type="tertiary",
     )
-
-
-def _show_table(table: Table) -> None:
-    rows = [dict(zip(table.columns, row, strict=True)) for row in table.rows]
-    st.dataframe(rows, hide_index=True, height="content")

@@ -19,7 +19,7 @@ from chartadate.store.files import image_path, save_image
 
 FIELDS = ("date", "text", "language", "place", "hand", "group", "tradition")
 TRADITION_WORDS = {
-    "original": ("", "original", "orig", "or", "originale"),
+    "original": ("", "original", "orig", "or", "originale", "ausfertigung"),
     "copy": ("copy", "cop", "kopie", "kopia", "kopi", "copie", "copia", "abschrift", "avskrift"),
     "forgery": ("forgery", "forged", "falschung", "forfalskning", "faux", "falsum", "spurious"),
 }
@@ -85,7 +85,7 @@ class Checker:
             checked.faults.append(refusal)
             return checked
         if "tradition" in fields:
-            fields["tradition"] = TRADITION_OF_WORD[column_key(fields["tradition"])]
+            fields["tradition"] = TRADITION_OF_WORD[_head_word(fields["tradition"])]
         # An unused column may have the name of one that an export has anyway.
         metadata = {
             f"{name} (other)" if name in CHARTER_COLUMNS else name: tidy(value)
@@ -163,6 +163,11 @@ def _name(image: Path | bytes | ImageFile, position: int) -> str:
     return f"Page {position}" if isinstance(image, bytes) else image.name
 
 
+def _head_word(tradition: str) -> str:
+    """The "copy" of "Copy, on paper"."""
+    return column_key(re.split(r"(?<=\w)\W*?[,;(]", tradition[:100])[0])
+
+
 def _refusal(reference: str, fields: dict[str, str], record: CharterRecord) -> str:
     if not reference:
         return "The id is empty."
@@ -177,6 +182,6 @@ def _refusal(reference: str, fields: dict[str, str], record: CharterRecord) -> s
         return f"The charter has more than {limits.PAGES_OF_A_CHARTER:,} pages."
     if record.images and record.web_images:
         return "The charter's pages must be all files or all web addresses."
-    if column_key(tradition := fields.get("tradition", "")) not in TRADITION_OF_WORD:
+    if _head_word(tradition := fields.get("tradition", "")) not in TRADITION_OF_WORD:
         return f"The tradition '{tradition[:50]}' is not 'original', 'copy' or 'forgery'."
     return ""

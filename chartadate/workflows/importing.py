@@ -127,7 +127,12 @@ def preview_order(collection: Collection, actor: Actor, order: Order) -> Preview
 
 
 def photographs_job(
-    collection: Collection, actor: Actor, progress: Progress = silent, *, again: bool = False
+    collection: Collection,
+    actor: Actor,
+    progress: Progress = silent,
+    *,
+    again: bool = False,
+    since: float = 0,
 ) -> dict[str, Any]:
     """Fetch the listed photographs; with `again`, those too that failed or were not there."""
     from chartadate.workflows.photographs import fetch_photographs
@@ -136,7 +141,7 @@ def photographs_job(
         with collection.writing() as db:
             require(db, actor, Role.ARCHIVIST)
             photographs.want_again(db)
-    return fetch_photographs(collection, actor, progress).to_json()
+    return fetch_photographs(collection, actor, progress, since).to_json()
 
 
 def start_due_photographs(collection: Collection, actor: Actor) -> bool:
@@ -149,7 +154,7 @@ def start_due_photographs(collection: Collection, actor: Actor) -> bool:
     if fetched and (fetched.state == "running" or fetched.started_at > (imported.ended_at or 0)):
         return False
     with suppress(ChartadateError):  # another page or the upkeep was quicker
-        start_job(collection, actor, "photographs")
+        start_job(collection, actor, "photographs", since=imported.started_at)
     return True
 
 

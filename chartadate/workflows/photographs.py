@@ -25,12 +25,12 @@ NO_PHOTOGRAPH = (404, 500)  # SDHK says 500
 
 
 def fetch_photographs(
-    collection: Collection, actor: Actor, progress: Progress = silent
+    collection: Collection, actor: Actor, progress: Progress = silent, since: float = 0
 ) -> ImportReport:
-    """The report counts as updated the charters that got their pages."""
+    """Those listed since a time. The report counts as updated the charters that got pages."""
     with collection.reading() as db:
         require(db, actor, Role.ARCHIVIST)
-        total = photographs.counts(db)["wanted"]
+        total = photographs.counts(db, since)["wanted"]
     report, last, done = ImportReport(), 0, 0
     given_up: set[str] = set()
 
@@ -45,7 +45,7 @@ def fetch_photographs(
         }
         while True:
             with collection.reading() as db:
-                wanted = photographs.next_wanted(db, last)
+                wanted = photographs.next_wanted(db, last, since)
             if wanted is None:
                 return report
             fetch = _Fetch(collection, actor, wanted, downloaders[wanted.public_only], report)

@@ -115,7 +115,7 @@ def test_bad_rows_are_listed_and_good_ones_kept(collection, files):
         "wide,1300,a,,,b",
         "Total: 10",
         "bare,1300,,,",
-        "verso,1300,,ok.jpg|blank.png,Copy",
+        "verso,1300,,ok.jpg|blank.png,Copy (s. xv)",
     ]
     report = take_text(collection, files, "\n".join(lines))
     expected = {

@@ -151,3 +151,16 @@ def test_a_preview_gives_the_columns_and_stops_early(collection):
     assert (preview.columns, preview.fields) == (["Akt", "text"], {"text": "text"})
     preview = preview_order(collection, OPERATOR, Order(upload=token, columns={"id": "Akt"}))
     assert (preview.complete, preview.report.added, held(collection)) == (False, 2000, {})
+
+
+def test_numbered_uploads_are_known_again_by_their_scans(collection):
+    def page(seed, text):
+        xml = f'<alto><Layout><TextBlock><TextLine><String CONTENT="{text}"/></TextLine>'
+        return {"1.jpg": page_bytes(seed), "1.xml": f"{xml}</TextBlock></Layout></alto>"}
+
+    for entries in (page(1, "first"), page(2, "second"), page(2, "corrected")):
+        import_upload(collection, entries)
+    assert [charter["text"] for charter in held(collection).values()] == ["first", "corrected"]
+    import_upload(collection, {"2.jpg": page_bytes(3)})
+    import_upload(collection, {"2.txt": "added later"})
+    assert contents(collection)["2"] == ("added later", ["2.jpg"])

@@ -215,3 +215,9 @@ def test_a_manifest_of_any_shape_is_read_or_refused(body, key, value):
     else:
         assert len(record.web_images) >= 1
         assert record.reference.encode()
+
+
+def test_an_import_fetches_its_own_photographs_and_no_others(collection, archive, run):
+    run("import", archive.add_manifest("a"), "--no-photographs")
+    run("import", archive.add_manifest("b"))
+    assert page_counts(collection) == [0, 1]

@@ -10,6 +10,7 @@ CREATE TABLE photographs (
     images TEXT NOT NULL,
     -- Addresses that came through the portal may lead to the public internet only.
     public_only INTEGER NOT NULL,
+    listed_at REAL NOT NULL,
     state TEXT NOT NULL CHECK (state IN ('wanted', 'fetched', 'absent', 'failed'))
 );
 
