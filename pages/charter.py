@@ -1,4 +1,4 @@
-from urllib.parse import urlencode, urljoin
+from urllib.parse import urlencode
 
 import streamlit as st
 
@@ -8,9 +8,9 @@ from chartadate.store.outliers import Doubt
 from chartadate.web.case_wording import particulars
 from chartadate.web.deciding import show_decision_form, show_log
 from chartadate.web.explanation import show_estimate, show_evidence
-from chartadate.web.page import RESULTS, enter, go_to, page_link, page_url, show_error
+from chartadate.web.page import RESULTS, enter, go_to, page_link, shareable_url, show_error
 from chartadate.web.text import escape_markdown
-from chartadate.web.urls import public_origin, url
+from chartadate.web.urls import url
 from chartadate.workflows.cases import open_charter
 from chartadate.workflows.decisions import decision_log, summary
 from chartadate.workflows.outliers import list_outliers, next_in_queue
@@ -38,8 +38,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     st.markdown(escape_markdown(particulars(charter)))
     st.space("stretch")
     with st.popover("Share", icon=":material/link:"):
-        link = urljoin(public_origin() or st.context.url or "", page_url("charter", id=reference))
-        st.code(link, language=None)
+        st.code(shareable_url("charter", id=reference), language=None)
         st.caption("It opens for archivists, and for everyone once the collection is published.")
     st.link_button(
         "Printable report",

@@ -19,10 +19,6 @@ class Entry:
     levelled: tuple[str, str]
 
 
-def backlog_size(db: Database) -> int:
-    return int(db.execute("SELECT count(DISTINCT charter_id) FROM search_backlog").fetchone()[0])
-
-
 def backlog(db: Database) -> dict[int, list[int]]:
     """The charters whose entries are out of date, each with the notes that say so."""
     sql = "SELECT charter_id, json_group_array(id) FROM search_backlog GROUP BY charter_id"

@@ -10,13 +10,15 @@ from PIL import Image
 
 from chartadate.crowd.roles import Actor
 from chartadate.dates.distribution import YearDistribution
-from chartadate.features.text.cleaning import plain_words
+from chartadate.dating.records import Evidence
+from chartadate.features.text.cleaning import plain_text, plain_words
 from chartadate.features.text.phrases import Span, shared_phrases
 from chartadate.formats.images import open_image, read_grey
 from chartadate.store import charters
 from chartadate.store.charters import Charter, Page
+from chartadate.store.collection import Collection
 from chartadate.workflows.cases import Case
-from chartadate.workflows.estimates import model_of
+from chartadate.workflows.estimates import current_model, model_of
 from chartadate.workflows.revealing import note_shown, require_results
 
 
@@ -59,6 +61,14 @@ def pulls_of(case: Case) -> list[Pull]:
         else:
             pulls.append(Pull(word.start, word.end, pull))
     return pulls
+
+
+def warm_up(collection: Collection) -> None:
+    """Load the model and its compiled code, so that the first charter opened need not wait."""
+    if model := current_model(collection):
+        from chartadate.dating.explanation import word_pulls
+
+        word_pulls(model, Evidence(plain_text("sciant presentes et futuri")))
 
 
 def telling_words(text: str, pulls: Sequence[Pull], count: int) -> tuple[list[str], list[str]]:

@@ -1,5 +1,6 @@
 """Finding charters, and following a word through time."""
 
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -21,6 +22,9 @@ from chartadate.workflows.revealing import note_shown, require_results
 INDEX_BATCH = 60
 EXCERPT_LENGTH = 200
 
+# Threads that all wait for the index take turns, so that no batch is worked out twice.
+_indexing = threading.RLock()
+
 
 @dataclass(frozen=True)
 class Listed:
@@ -40,10 +44,16 @@ def update_index(collection: Collection, progress: Progress = silent) -> None:
     for start in range(0, len(backlog), INDEX_BATCH):
         progress(start / len(backlog), "Preparing the search")
         notes = [note for notes in backlog[start : start + INDEX_BATCH] for note in notes]
-        with collection.reading() as db:
-            entries = search.read_entries(db, search.still_noted(db, notes))
+        with _indexing:
+            _index(collection, notes)
+
+
+def _index(collection: Collection, notes: list[int]) -> None:
+    with collection.reading() as db:
+        entries = search.read_entries(db, search.still_noted(db, notes))
+    if entries:
         with collection.writing() as db:
-            # Another thread may have indexed a newer text in the meantime.
+            # Another process may have indexed a newer text in the meantime.
             waiting = search.still_noted(db, notes)
             search.write_entries(db, [e for e in entries if e.charter_id in waiting], notes)
 
