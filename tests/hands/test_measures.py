@@ -89,23 +89,26 @@ def crops(shared_data):
     ]
 
 
-def elected(samples):
-    return vote(distance_matrices([stokes_measures(grey) for grey in samples])).argmax(axis=1)
+def assert_hands_separate(samples):
+    """By directions, that is: runs and autocorrelation sometimes err, as they do in the paper."""
+    matrices = distance_matrices([stokes_measures(grey) for grey in samples])
+    for name in (measures.EDGE_DIRECTIONS, measures.HINGE_DIRECTIONS):
+        assert (matrices[name].argsort(axis=1)[:, 1] // 3).tolist() == [0, 0, 0, 1, 1, 1]
 
 
 def test_two_real_hands_separate(crops):
-    assert (elected(crops(0.4, 0.6)) // 3).tolist() == [0, 0, 0, 1, 1, 1]
+    assert_hands_separate(crops(0.4, 0.6))
 
 
 def test_the_size_of_a_real_crop_does_not_matter(crops):
     small, large = crops(0.4, 0.55), crops(0.3, 0.8)
-    mixed = [small[0], large[1], small[2], large[3], small[4], large[5]]
-    assert (elected(mixed) // 3).tolist() == [0, 0, 0, 1, 1, 1]
+    assert_hands_separate([small[0], large[1], small[2], large[3], small[4], large[5]])
 
 
 def test_the_resolution_of_a_real_crop_does_not_matter(crops):
-    mixed = [
-        rescanned(crop, size, 85)
-        for crop, size in zip(crops(0.4, 0.6), [0.7, 1, 2] * 2, strict=True)
-    ]
-    assert (elected(mixed) // 3).tolist() == [0, 0, 0, 1, 1, 1]
+    originals = crops(0.4, 0.6)
+    sizes = [0.7, 1.4, 2] * 2
+    copies = [rescanned(crop, size, 85) for crop, size in zip(originals, sizes, strict=True)]
+    assert_hands_separate(copies)
+    votes = vote(distance_matrices([stokes_measures(grey) for grey in originals + copies]))
+    assert votes[6:, :6].diagonal().min() >= 3

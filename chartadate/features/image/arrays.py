@@ -1,11 +1,14 @@
 """The kinds of array that pictures and their features are."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
-Grey = NDArray[np.uint8]
 Mask = NDArray[np.bool_]
-Floats = NDArray[np.float32]
+# OpenCV's annotations lose the element type, so these two can only name it.
+Grey = NDArray[Any]  # uint8
+Floats = NDArray[Any]  # float32
 
 
 def evenly(count: int, most: int) -> NDArray[np.intp]:

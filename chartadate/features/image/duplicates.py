@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from chartadate.features.image.arrays import Floats, Grey
 from chartadate.features.image.layout import Layout
@@ -19,7 +18,7 @@ WORDS_PITCH = 4
 CANDIDATES = 3
 
 
-def fingerprints(grey: Grey, layout: Layout) -> dict[str, NDArray[np.uint8]]:
+def fingerprints(grey: Grey, layout: Layout) -> dict[str, Grey]:
     """Two tiny pictures: the whole frame, and the words in the middle of the writing."""
     rows, columns = np.nonzero(layout.written)
     middle = (rows.mean(), columns.mean()) if len(rows) else (0, 0)
@@ -58,7 +57,7 @@ def duplicate_pairs(pages: Sequence[PageFeatures]) -> list[tuple[int, int]]:
 
 def _pattern(words: Grey) -> Floats:
     """Without what any two pages share: lines, margins and shading."""
-    pattern = cv2.GaussianBlur(words.astype(np.float32), (0, 0), 0.7)
+    pattern: Floats = cv2.GaussianBlur(words.astype(np.float32), (0, 0), 0.7)
     pattern -= cv2.blur(pattern, (9, 1))
     pattern -= cv2.blur(pattern, (1, 9))
     # Capped, so that a seal or a ruler that is in every photograph cannot outweigh the words.

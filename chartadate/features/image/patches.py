@@ -67,7 +67,7 @@ def _sums(patches: Floats, kinds: NDArray[np.intp], count: int) -> Floats:
 
 
 @njit(cache=True, nogil=True)
-def _split_gradients(across: NDArray[np.int16], down: NDArray[np.int16]) -> Floats:
+def _split_gradients(across: NDArray, down: NDArray) -> Floats:
     """Each gradient is the sum of a straight and a slanting one, which takes no trigonometry."""
     height, width = across.shape
     maps = np.zeros((height // 2 + 1, width // 2 + 1, DIRECTIONS), np.float32)

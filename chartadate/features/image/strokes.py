@@ -52,7 +52,7 @@ def traits(script: Script, points: Outlines) -> Floats:
 def runs_across(script: Script, points: Outlines) -> tuple[Floats, Floats]:
     """From each point, the distance through the ink and that through the parchment."""
     along = tangents(points)
-    inward = along[:, ::-1] * np.float32([1, -1]) / np.hypot(*along.T).clip(1e-6)[:, None]
+    inward = along[:, ::-1] * np.array([1, -1], np.float32) / np.hypot(*along.T).clip(1e-6)[:, None]
     here = points.ahead()
     return _runs(script.ink, here, inward, True), _runs(script.ink, here, -inward, False)
 
