@@ -8,6 +8,7 @@ feature that says nothing costs nothing, and hundreds of them cannot outvote the
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -24,8 +25,7 @@ class Fit:
     """What one division into classes makes of a set of features."""
 
     evidence: float  # log probability of the values, given the division
-    counts: Floats  # (classes + 1, features) known values; the last class is empty
-    sums: Floats  # (classes + 1, features)
+    totals: list[Floats]  # each term summed, (classes + 1, features); the last class is empty
     contrast: Floats  # (features,) variance between classes over that within
 
 
@@ -33,22 +33,22 @@ class Attributes(ABC):
     """Features of one kind: (hands, features) with NaN where unknown, and a weight for each."""
 
     CONTRASTS: tuple[float, ...]
+    # Functions of the values, zero where unknown, whose sums are all that a class needs.
+    terms: list[Floats]
 
     def __init__(self, values: Floats, weights: Floats | None = None) -> None:
         values = np.asarray(values, np.float64)
         self.known = (~np.isnan(values)).astype(np.float64)
-        self.values = np.nan_to_num(values)
         self.total = np.maximum(self.known.sum(0), 1)
-        self.mean = self.values.sum(0) / self.total
-        deviations = (self.values - self.mean) * self.known
-        spread = np.sqrt((deviations**2).sum(0) / self.total)
-        varies = spread > 1e-9 * np.abs(self.mean) + 1e-12
-        self.spread = np.where(varies, spread, np.inf)
-        # For distances: features keep their sizes among themselves, with a mean variance of one.
-        self.scaled = (
-            deviations * varies / np.sqrt(np.mean(spread[varies] ** 2) if varies.any() else 1)
-        )
+        self.mean = np.nansum(values, 0) / self.total
+        deviations = np.nan_to_num(values - self.mean)
+        variances = (deviations**2).sum(0) / self.total
+        varies = variances > 1e-18 * self.mean**2 + 1e-24
         self.weights = varies * (1.0 if weights is None else np.asarray(weights, np.float64))
+        self.spread = np.sqrt(np.where(varies, variances, np.inf))
+        self.deviations = deviations
+        # For distances: the features keep their proportions, at a mean variance of one.
+        self.scaled = deviations / np.sqrt(variances[varies].mean() if varies.any() else 1)
 
     def fit(self, labels: Labels) -> Fit:
         """Hands labelled -1 are in no class yet."""
@@ -56,39 +56,36 @@ class Attributes(ABC):
         members = csr_array(
             (np.ones(len(placed)), (labels[placed], placed)), (labels.max() + 2, len(labels))
         )
-        counts, sums = members @ self.known, members @ self.values
-        contrasts = np.array(self.CONTRASTS)
-        evidence, belief = _over_contrasts(self._evidence(counts, sums, placed), self.weights)
-        between = (contrasts / (1 + contrasts)) @ belief
-        return Fit(evidence, counts, sums, between / (1 - between))
+        totals = [members @ term for term in self.terms]
+        evidence, belief = _over_contrasts(self._evidence(totals), self.weights)
+        between = np.divide(self.CONTRASTS, np.add(self.CONTRASTS, 1)) @ belief
+        return Fit(evidence, totals, between / (1 - between))
 
     def log_likelihood(self, fit: Fit, labels: Labels) -> Floats:
         """(hands, classes + 1). Each hand is left out of its own class, which it would flatter."""
-        terms = np.hstack([term * self.weights for term in self._terms()], dtype=np.float32)
-        factors = np.hstack(self._factors(fit.counts, fit.sums, fit.contrast), dtype=np.float32)
-        result = terms @ factors.T
+        result = self._weighted @ np.hstack(self._factors(fit.totals, fit.contrast), dtype="f4").T
         placed = np.flatnonzero(labels >= 0)
         own = labels[placed]
-        counts, sums = fit.counts[own] - self.known[placed], fit.sums[own] - self.values[placed]
-        factors = np.hstack(self._factors(counts, sums, fit.contrast), dtype=np.float32)
-        result[placed, own] = np.einsum("ij,ij->i", terms[placed], factors)
+        rest = [sums[own] - term[placed] for sums, term in zip(fit.totals, self.terms, strict=True)]
+        factors = np.hstack(self._factors(rest, fit.contrast), dtype="f4")
+        result[placed, own] = np.einsum("ij,ij->i", self._weighted[placed], factors)
         return result
+
+    @cached_property
+    def _weighted(self) -> Floats:
+        return np.hstack([term * self.weights for term in self.terms], dtype="f4")
 
     @abstractmethod
     def influence(self, fit: Fit) -> Floats:
         """(classes + 1, features): each class's divergence from the collection, in nats."""
 
     @abstractmethod
-    def _evidence(self, counts: Floats, sums: Floats, placed: Labels) -> Floats:
+    def _evidence(self, totals: list[Floats]) -> Floats:
         """(contrasts, features): log probability of each feature's values, up to a constant."""
 
     @abstractmethod
-    def _terms(self) -> list[Floats]:
-        """Functions of the values, in which the log likelihood is linear."""
-
-    @abstractmethod
-    def _factors(self, counts: Floats, sums: Floats, contrast: Floats) -> list[Floats]:
-        """Each class's coefficients of those terms."""
+    def _factors(self, totals: list[Floats], contrast: Floats) -> list[Floats]:
+        """Each class's log likelihood of a further hand, as coefficients of that hand's terms."""
 
 
 class YesNo(Attributes):
@@ -96,69 +93,74 @@ class YesNo(Attributes):
 
     CONTRASTS = (1e-5, 0.03, 0.12, 0.5, 2.0)
 
-    @property
-    def _usual(self) -> Floats:
-        return (self.mean * self.total + 0.5) / (self.total + 1)
+    def __init__(self, values: Floats, weights: Floats | None = None) -> None:
+        super().__init__(values, weights)
+        self.terms = [(values == 1).astype(np.float64), (values == 0).astype(np.float64)]
+        self._usual = (self.mean * self.total + 0.5) / (self.total + 1)
 
-    def _share(self, counts: Floats, sums: Floats, contrast: Floats) -> Floats:
-        return (sums * contrast + self._usual) / (counts * contrast + 1)
+    def _share(self, totals: list[Floats], contrast: Floats) -> Floats:
+        yes, no = totals
+        return (yes * contrast + self._usual) / ((yes + no) * contrast + 1)
 
-    def _evidence(self, counts: Floats, sums: Floats, placed: Labels) -> Floats:
+    def _evidence(self, totals: list[Floats]) -> Floats:
+        yes, no = totals
         strength = 1 / np.array(self.CONTRASTS)[:, None]
         return (
-            _log_rising(strength * self._usual, sums)
-            + _log_rising(strength * (1 - self._usual), counts - sums)
-            - _log_rising(strength * np.ones_like(self._usual), counts)
+            _log_rising(strength * self._usual, yes)
+            + _log_rising(strength * (1 - self._usual), no)
+            - _log_rising(strength * np.ones_like(self._usual), yes + no)
         )
 
-    def _terms(self) -> list[Floats]:
-        return [self.values, self.known - self.values]
-
-    def _factors(self, counts: Floats, sums: Floats, contrast: Floats) -> list[Floats]:
-        share = self._share(counts, sums, contrast)
+    def _factors(self, totals: list[Floats], contrast: Floats) -> list[Floats]:
+        share = self._share(totals, contrast)
         return [np.log(share), np.log1p(-share)]
 
     def influence(self, fit: Fit) -> Floats:
-        share = self._share(fit.counts, fit.sums, fit.contrast)
+        share = self._share(fit.totals, fit.contrast)
         return self.weights * (rel_entr(share, self._usual) + rel_entr(1 - share, 1 - self._usual))
 
 
 class Measured(Attributes):
-    """Normal features, each with one variance within all classes."""
+    """Normal features. Each class has its own means and variances: some scribes vary more."""
 
     CONTRASTS = (0.0, 0.15, 0.5, 1.5, 4.0, 12.0, 40.0)
-    # The prior on the variance within classes is worth this many hands.
+    # The prior on a class's variance is worth this many hands.
     PRIOR_HANDS = 2.0
 
     def __init__(self, values: Floats, weights: Floats | None = None) -> None:
         super().__init__(values, weights)
-        self.values = (self.values - self.mean) * self.known / self.spread
+        standard = self.deviations / self.spread
+        self.terms = [standard**2, standard, self.known]
 
-    def _evidence(self, counts: Floats, sums: Floats, placed: Labels) -> Floats:
-        contrasts = np.array(self.CONTRASTS)[:, None]
-        growth = 1 + contrasts[:, None] * counts
-        residue = (self.values[placed] ** 2).sum(0) - contrasts * (sums**2 / growth).sum(1)
-        prior = self.PRIOR_HANDS / (1 + contrasts)
-        return (
-            self.PRIOR_HANDS * np.log(prior)
-            - (counts.sum(0) + self.PRIOR_HANDS) * np.log(residue + prior)
-            - np.log(growth).sum(1)
-        ) / 2
-
-    def _normal(self, counts: Floats, sums: Floats, contrast: Floats) -> tuple[Floats, Floats]:
+    def _posterior(self, totals: list[Floats], contrast: Floats) -> tuple[Floats, Floats, Floats]:
+        """The mean, its variance as a multiple of the class's, and the sum of squares about it."""
+        squares, sums, counts = totals
         doubt = contrast / (1 + contrast * counts)
-        return doubt * sums, (1 + doubt) / (1 + contrast)
+        return doubt * sums, doubt, squares - doubt * sums**2 + self.PRIOR_HANDS / (1 + contrast)
 
-    def _terms(self) -> list[Floats]:
-        return [self.values**2, self.values, self.known]
+    def _evidence(self, totals: list[Floats]) -> Floats:
+        contrasts, counts = np.array(self.CONTRASTS)[:, None, None], totals[2]
+        prior, freedom = self.PRIOR_HANDS, self.PRIOR_HANDS + counts
+        squares = self._posterior(totals, contrasts)[2]
+        twice = (
+            prior * np.log(prior / (1 + contrasts))
+            - freedom * np.log(squares)
+            - np.log1p(contrasts * counts)
+        )
+        return twice.sum(1) / 2 + (gammaln(freedom / 2) - gammaln(prior / 2)).sum(0)
 
-    def _factors(self, counts: Floats, sums: Floats, contrast: Floats) -> list[Floats]:
-        mean, variance = self._normal(counts, sums, contrast)
+    def _normal(self, totals: list[Floats], contrast: Floats) -> tuple[Floats, Floats]:
+        """A normal in place of Student's t, so that all classes are scored in one product."""
+        mean, doubt, squares = self._posterior(totals, contrast)
+        return mean, (1 + doubt) * squares / (totals[2] + self.PRIOR_HANDS)
+
+    def _factors(self, totals: list[Floats], contrast: Floats) -> list[Floats]:
+        mean, variance = self._normal(totals, contrast)
         return [-0.5 / variance, mean / variance, -(mean**2 / variance + np.log(variance)) / 2]
 
     def influence(self, fit: Fit) -> Floats:
-        mean, variance = self._normal(fit.counts, fit.sums, fit.contrast)
-        return self.weights * (mean**2 + variance - 1 - np.log(variance)) / 2
+        """Only a different mean counts, since that is what can be seen on the page."""
+        return self.weights * self._posterior(fit.totals, fit.contrast)[0] ** 2 / 2
 
 
 def _log_rising(start: Floats, steps: Floats) -> Floats:

@@ -19,7 +19,7 @@ from chartadate.progress import Progress, silent
 
 TREE_HANDS = 3000  # the tree is grown on a sample of this size
 MOST_MEMBERSHIPS = 10_000_000  # hands times classes
-ROUNDS = 4
+TREE_AXES = (12, 96, 30, 6)  # in each round
 MOVES = 12
 
 
@@ -54,13 +54,14 @@ def find_classes(
 ) -> Classes:
     """Divide one or more hands, each a row in every set of attributes."""
     random = np.random.default_rng(seed)
-    hands = len(attributes[0].values)
+    hands = len(attributes[0].known)
     best = single = _divide(attributes, np.zeros(hands, np.intp))
     if hands > 2 and any(one.weights.any() for one in attributes):
-        for done in range(ROUNDS):
-            progress(done / ROUNDS, "Looking for classes of hands")
-            most = hands if done < 2 else 4 * len(best.sizes)
-            found = _best_cut(attributes, _points(attributes, best, done), most, random)
+        for done, axes in enumerate(TREE_AXES):
+            progress(done / len(TREE_AXES), "Looking for classes of hands")
+            count = len(best.sizes)
+            counts = (2, hands) if done < 2 else (count // 2, 2 * count + 4)
+            found = _best_cut(attributes, _points(attributes, best, axes), counts, random)
             if found.score > best.score + 1e-6:
                 best = found
             elif done >= 2:
@@ -139,18 +140,21 @@ def _most_classes(hands: int) -> int:
     return max(MOST_MEMBERSHIPS // hands, 20)
 
 
-def _points(attributes: Sequence[Attributes], best: _Division, attempt: int) -> Floats:
+def _points(attributes: Sequence[Attributes], best: _Division, axes: int) -> Floats:
     """The hands in a space for the tree: at first the main axes, later the telling features."""
-    learnt = attempt > 0 and len(best.sizes) > 1
+    learnt = len(best.sizes) > 1
     columns = [
         one.scaled * np.sqrt(one.weights * (fit.contrast if learnt else 1))
         for one, fit in zip(attributes, best.fits, strict=True)
     ]
-    return principal_components(np.hstack(columns), (12, 96, 30, 6)[attempt])
+    return principal_components(np.hstack(columns), axes)
 
 
 def _best_cut(
-    attributes: Sequence[Attributes], points: Floats, most: int, random: np.random.Generator
+    attributes: Sequence[Attributes],
+    points: Floats,
+    counts: tuple[int, int],
+    random: np.random.Generator,
 ) -> _Division:
     """Try numbers of classes that rise in coarse steps, then close in on the best."""
     hands = len(points)
@@ -165,8 +169,9 @@ def _best_cut(
             tried[count] = _settle(attributes, labels, random)
         return tried[count].score
 
-    most = max(min(most, len(sample) * 3 // 4, _most_classes(hands)), 2)
-    steps = np.geomspace(2, most, int(np.log2(most)) + 2)
+    most = max(min(counts[1], len(sample) * 3 // 4, _most_classes(hands)), 2)
+    least = min(max(counts[0], 2), most)
+    steps = np.geomspace(least, most, int(np.log2(most / least)) + 3)
     count = max(sorted({round(one) for one in steps}), key=score)
     for ratio in (1.4, 1.2, 1.1, 1.03):
         step = max(round(count * (ratio - 1)), 1)

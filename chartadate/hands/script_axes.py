@@ -7,7 +7,9 @@ import numpy as np
 from chartadate.hands.attributes import Floats
 from chartadate.hands.layout import principal_components
 
-MOST_AXES = 64
+MOST_AXES = 80
+PAGES_IN_FULL = 8
+LATER_PAGES_WORTH = 0.4
 
 
 def script_axes(measures: Iterable[tuple[Floats, float]]) -> Floats:
@@ -20,4 +22,16 @@ def script_axes(measures: Iterable[tuple[Floats, float]]) -> Floats:
         values * np.sqrt(weight / max(values.var(0).sum(), 1e-12)) for values, weight in measures
     ]
     hands = len(scaled[0])
-    return principal_components(np.hstack(scaled), min(round(1.5 * hands**0.5), MOST_AXES))
+    return principal_components(
+        np.hstack(scaled), min(round(2 * hands**0.5), hands // 2, MOST_AXES)
+    )
+
+
+def evidence_share(hands: int) -> float:
+    """How much of its likelihood a measured page counts for.
+
+    Pages written in one stint or photographed together are more alike than a scribe's pages are
+    in general. At full weight, every such run would earn a class of its own.
+    """
+    full = min(hands, PAGES_IN_FULL)
+    return (full + LATER_PAGES_WORTH * (hands - full)) / max(hands, 1)

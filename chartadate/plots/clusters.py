@@ -47,7 +47,7 @@ def map_figure(
         for one, (x, y) in enumerate(centres.tolist())
     ]
     figure.update_layout(annotations=notes, showlegend=False, margin_t=8)
-    return figure.update_xaxes(visible=False).update_yaxes(visible=False, scaleanchor="x")
+    return figure.update_xaxes(visible=False).update_yaxes(visible=False)
 
 
 def tree_figure(tree: Tree, names: Sequence[str], labels: NDArray[np.intp]) -> go.Figure:
@@ -77,4 +77,4 @@ def tree_figure(tree: Tree, names: Sequence[str], labels: NDArray[np.intp]) -> g
         showgrid=False,
         zeroline=False,
     )
-    return figure.update_layout(showlegend=False, margin_t=8)
+    return figure.update_layout(showlegend=False, margin_t=8, xaxis_side="top")

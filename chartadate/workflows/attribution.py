@@ -30,6 +30,21 @@ class Specimen:
     page: Page
     box: Box
     title: str
+    # Both are known once the sample has been measured.
+    centre: tuple[float, float] | None = None  # of the writing, as shares of the page
+    minim_height: float = 0  # in the photograph's pixels
+
+    def detail(self, width: float, height: float) -> Box:
+        """The part around the centre that is at most so many of the photograph's pixels."""
+        left, top, all_wide, all_high = self.box
+        x, y = self.centre or (left + all_wide / 2, top + all_high / 2)
+        wide, high = (
+            min(width / self.page.width, all_wide),
+            min(height / self.page.height, all_high),
+        )
+        x = max(min(x - wide / 2, left + all_wide - wide), left)
+        y = max(min(y - high / 2, top + all_high - high), top)
+        return x, y, wide, high
 
 
 @dataclass(frozen=True)
@@ -63,7 +78,7 @@ def list_hands(collection: Collection) -> list[KnownHand]:
             title += f" (no. {key.region_id})" * bool(key.region_id)
             listed.append(KnownHand("", title, samples, dated))
     return sorted(
-        listed, key=lambda one: (one.dated[0][1:] if one.dated else (math.inf,), one.title)
+        listed, key=lambda one: (min((a + b for _, a, b in one.dated), default=math.inf), one.title)
     )
 
 

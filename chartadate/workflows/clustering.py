@@ -15,7 +15,7 @@ from chartadate.hands.clustering import find_classes, joint_points
 from chartadate.hands.layout import flat_map
 from chartadate.hands.letterforms import Description, presence_matrix
 from chartadate.hands.measures import MEASURES, stokes_measures
-from chartadate.hands.script_axes import script_axes
+from chartadate.hands.script_axes import evidence_share, script_axes
 from chartadate.progress import Progress, silent
 from chartadate.store.arrays import Arrays, Shelf, key_of
 from chartadate.store.cache import FeatureCache, pack_arrays, unpack_arrays
@@ -26,11 +26,12 @@ from chartadate.workflows.hand_index import HandIndex
 from chartadate.workflows.letterforms import descriptions_of
 
 # Raise it whenever the same features would be divided differently.
-CLUSTERING_VERSION = 1
+CLUSTERING_VERSION = 3
 DIVISIONS_KEPT = 12
 ALL_ROUND = "All-round likeness"
 SCRIPT_MEASURES = (ALL_ROUND, *MEASURES)
 MOST_WEIGHT = 5.0
+CONVINCING_ODDS = 100
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,11 @@ class Division:
     @property
     def probabilities(self) -> Floats:
         return self.arrays["probabilities"]
+
+    @property
+    def doubtful(self) -> bool:
+        """Whether a single class would explain the charters nearly as well."""
+        return len(self.sizes) > 1 and bool(self.arrays["log_odds"] < np.log(CONVINCING_ODDS))
 
     def second(self, row: int) -> tuple[int, float]:
         """A charter's next likeliest class, and its probability."""
@@ -147,7 +153,9 @@ def _divide(
     # Weights all above one would count the evidence twice, and find classes in noise.
     usual = np.mean([script_weight] * axes.shape[1] + [*forms.values()] or [1])
     attributes: list[Attributes] = [
-        Measured(axes, np.full(axes.shape[1], script_weight / usual)),
+        Measured(
+            axes, np.full(axes.shape[1], evidence_share(len(measured)) * script_weight / usual)
+        ),
         YesNo(presence_matrix(described, ids, list(forms)), np.array([*forms.values()]) / usual),
     ]
     classes = find_classes(attributes, progress=progress)
@@ -156,6 +164,7 @@ def _divide(
     return {
         "ids": np.array(ids),
         "labels": classes.labels,
+        "log_odds": np.array(classes.log_odds),
         "probabilities": classes.memberships[rows, classes.labels],
         "seconds": others.argmax(1),
         "second_probabilities": others.max(1),
@@ -168,7 +177,7 @@ def _divide(
 def _measures(
     collection: Collection, index: HandIndex, weights: Mapping[str, float], progress: Progress
 ) -> list[tuple[Floats, float]]:
-    values: dict[str, Floats] = {ALL_ROUND: index.vectors}
+    values: dict[str, Floats] = {ALL_ROUND: index.coordinates}
     if weights.keys() - {ALL_ROUND}:
         values |= paper_measures(collection, index, progress)
     return [(values[name], weight) for name, weight in weights.items()]

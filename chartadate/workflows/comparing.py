@@ -1,7 +1,7 @@
 """Comparing samples of writing, and finding a sample's hand in the whole collection."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -13,7 +13,6 @@ from chartadate.features.image.page import (
     LONGEST_SIDE,
     measure_page,
     page_problem,
-    script_height,
 )
 from chartadate.features.records import PageFeatures
 from chartadate.formats.images import read_grey
@@ -21,16 +20,16 @@ from chartadate.hands.calibration import Calibration
 from chartadate.hands.identity import KnownHands
 from chartadate.hands.matching import hand_distances, nearest
 from chartadate.hands.measures import HandMeasures, stokes_measures
-from chartadate.hands.samples import Box, Sample
+from chartadate.hands.samples import Box, Crop, Sample
 from chartadate.store import hands as store
 from chartadate.store.arrays import Shelf, key_of
 from chartadate.store.cache import FeatureCache, pack_arrays, unpack_arrays
 from chartadate.store.charters import Page, pages_of
 from chartadate.store.collection import Collection
 from chartadate.store.files import image_path
-from chartadate.workflows.attribution import Specimen, known_hands, specimens
+from chartadate.workflows.attribution import Specimen, known_hands, page_of, specimens
 from chartadate.workflows.evidence import page_features
-from chartadate.workflows.hand_index import HandIndex
+from chartadate.workflows.hand_index import HandIndex, locate
 
 CALIBRATIONS_KEPT = 4
 
@@ -41,15 +40,14 @@ class Measured:
 
     specimen: Specimen
     vector: NDArray[np.float32] | None
-    minim_height: float  # in the photograph's pixels
-    corrected: bool
+    corrected: bool  # whether its minim height was set by hand
 
 
 @dataclass(frozen=True)
 class Likeness:
     distance: float
     probability: float | None  # of one hand, where the known hands can tell
-    as_close: float  # the share of the collection's pairs that are at least as close
+    as_close: float | None  # the share of the collection's pairs that are at least as close
 
 
 class Comparison:
@@ -62,41 +60,27 @@ class Comparison:
             self.regions = store.regions(db)
             self._heights: dict[Sample, float] = store.notes(db, "minim height")
         # These differ from the index: regions, and charters with a corrected minim height.
-        own = sorted({*self.regions, *self._heights})
-        self._own = _measure_own(
-            collection,
-            index,
-            tuple((one, self._heights.get(one.sample)) for one in self._show(own)),
-        )
+        own = located_specimens(collection, index, sorted({*self.regions, *self._heights}))
+        wanted = tuple((one, self._heights.get(one.sample)) for one in own)
+        self._own = _measure_own(collection, index, wanted)
         self.calibration = _calibration(collection, index, self.known)
-
-    def _show(self, samples: Sequence[Sample]) -> list[Specimen]:
-        """The specimens, each whole charter with its first legible page."""
-        with self.collection.reading() as db:
-            found = specimens(db, samples)
-            longer = [one.charter.id for one in found.values() if one.charter.page_count > 1]
-            for charter_id, pages in pages_of(db, longer).items():
-                if (whole := found.get(Sample(charter_id))) and charter_id in self.index.rows:
-                    shown = self.index.shown_image(charter_id)
-                    page = next((page for page in pages if page.image_hash == shown), whole.page)
-                    found[whole.sample] = replace(whole, page=page)
-        return list(found.values())
 
     def measure(self, samples: Sequence[Sample]) -> list[Measured]:
         """Those of the samples that still exist, in the order given."""
-        return [self._own.get(one.sample) or self._indexed(one) for one in self._show(samples)]
+        shown = located_specimens(self.collection, self.index, samples)
+        return [self._own.get(one.sample) or self._indexed(one) for one in shown]
 
     def _indexed(self, specimen: Specimen) -> Measured:
-        charter_id = specimen.charter.id
-        if specimen.sample.region_id or charter_id not in self.index.rows:
-            return Measured(specimen, None, 0, False)
-        pixels = self.index.script_height(charter_id) * specimen.page.height
-        return Measured(specimen, self.index.vectors[self.index.rows[charter_id]], pixels, False)
+        row = None if specimen.sample.region_id else self.index.rows.get(specimen.charter.id)
+        return Measured(specimen, None if row is None else self.index.vectors[row], False)
 
     def likeness(self, one: Measured, other: Measured) -> Likeness | None:
         if one.vector is None or other.vector is None:
             return None
         distance = float(hand_distances(one.vector, other.vector))
+        if one.specimen.sample.region_id and other.specimen.sample.region_id:
+            # Two samples that the space was not fitted to lie closer than the calibration expects.
+            return Likeness(distance, None, None)
         probability = self.calibration.probability(distance)
         as_close = float(self.calibration.unusual(distance))
         return Likeness(distance, None if probability is None else float(probability), as_close)
@@ -121,6 +105,23 @@ class Comparison:
         """The paper's five measures of the page or region shown."""
         page, box = one.specimen.page, one.specimen.box
         return _paper_measures(self.collection, page, box, self._heights.get(one.specimen.sample))
+
+
+def located_specimens(
+    collection: Collection, index: HandIndex | None, samples: Iterable[Sample]
+) -> list[Specimen]:
+    """The specimens, each whole charter shown by the writing on its first legible page."""
+    with collection.reading() as db:
+        found = specimens(db, samples)
+        pages = pages_of(db, {sample.charter_id for sample in found})
+    for sample, whole in found.items():
+        if index and not sample.region_id and sample.charter_id in index.rows:
+            x, y, share = index.place(sample.charter_id)
+            crop = Crop(index.shown_image(sample.charter_id))
+            if page := page_of(pages[sample.charter_id], crop):
+                height = share * page.height
+                found[sample] = replace(whole, page=page, centre=(x, y), minim_height=height)
+    return list(found.values())
 
 
 def cut_out(
@@ -152,16 +153,19 @@ def _measure_own(
     measured = {}
     for key, (one, share) in zip(keys, wanted, strict=True):
         if key not in packed:
-            packed[key] = pack_arrays(
-                measure_page(cut_out(collection, one.page, one.box, share)[0])
-            )
+            packed[key] = pack_arrays(measure_page(*cut_out(collection, one.page, one.box, share)))
             cache.write({key: packed[key]})
         features = unpack_arrays(packed[key])
         pages = [features, *_other_pages(collection, one)]
         legible = index.ids and not page_problem(features)
         vector = index.space.transform([pages])[0] if legible else None
-        pixels = (share or script_height(features) * one.box[3]) * one.page.height
-        measured[one.sample] = Measured(one, vector, pixels, share is not None)
+        place, (left, top, wide, high) = locate(features), one.box
+        shown = replace(
+            one,
+            centre=(left + place.x * wide, top + place.y * high),
+            minim_height=(share or place.minim_height * high) * one.page.height,
+        )
+        measured[one.sample] = Measured(shown, vector, share is not None)
     return measured
 
 

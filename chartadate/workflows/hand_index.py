@@ -3,13 +3,16 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from chartadate.features.image.page import IMAGE_VERSION, page_problem, script_height
+from chartadate.features.image.survey import survey_of
 from chartadate.features.records import PageFeatures
 from chartadate.hands.matching import MOST_CHARTERS, HandSpace
+from chartadate.hands.traits import traits
 from chartadate.progress import Progress, silent, stage
 from chartadate.store.arrays import Arrays, Shelf, key_of
 from chartadate.store.collection import Collection
@@ -18,6 +21,19 @@ from chartadate.workflows.evidence import page_features
 
 CHARTERS_AT_ONCE = 200
 SPACE = "space."
+
+
+class Place(NamedTuple):
+    """Where a picture's writing is densest and how high its minims are, as shares of it."""
+
+    x: float
+    y: float
+    minim_height: float
+
+
+def locate(features: PageFeatures) -> Place:
+    survey = survey_of(features)
+    return Place(survey.centre_x, survey.centre_y, script_height(features))
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,8 +72,8 @@ class HandIndex:
         """The hash of the charter's first legible page."""
         return str(self.arrays["images"][self.rows[charter_id]].decode())
 
-    def script_height(self, charter_id: int) -> float:
-        return float(self.arrays["script_heights"][self.rows[charter_id]])
+    def place(self, charter_id: int) -> Place:
+        return Place(*self.arrays["places"][self.rows[charter_id]].tolist())
 
 
 def current_index(collection: Collection, progress: Progress = silent) -> HandIndex:
@@ -141,16 +157,16 @@ def _build(collection: Collection, images: Mapping[int, list[str]], progress: Pr
             (
                 key,
                 next(iter(found[key])),
-                script_height(pages[0]),
-                {"Minim height": script_height(pages[0])},
+                locate(pages[0]),
+                traits(pages),
             )
             for key, pages in zip(found, charters, strict=True)
         ]
-    ids, shown, heights, described = zip(*rows, strict=True) if rows else ((), (), (), ({},))
+    ids, shown, places, described = zip(*rows, strict=True) if rows else ((), (), (), ({},))
     return {
         "ids": np.array(ids, np.int64),
         "images": np.array(shown, "S64"),
-        "script_heights": np.array(heights, np.float32),
+        "places": np.array(places, np.float32),
         "coordinates": np.concatenate(coordinates) if rows else np.zeros((0, 1), np.float32),
         "trait_names": np.array(list(described[0]), str),
         "traits": np.array([list(one.values()) for one in described], np.float32),

@@ -9,6 +9,7 @@ from sklearn.metrics import adjusted_rand_score
 from chartadate.hands import clustering
 from chartadate.hands.attributes import Measured, YesNo
 from chartadate.hands.clustering import find_classes
+from chartadate.hands.script_axes import script_axes
 from tests.hands.planted import noise_forms, planted_forms
 
 
@@ -28,8 +29,8 @@ def test_the_papers_sizes_give_the_planted_classes(share):
 def test_noise_is_one_class():
     assert find_classes([YesNo(noise_forms(2))]).count == 1
     for hands in (1, 2, 3, 10, 40, 200):
-        values = np.random.default_rng(hands).normal(size=(hands, 10))
-        assert find_classes([Measured(values)]).count == 1
+        values = np.random.default_rng(hands).normal(size=(hands, 100)) / np.arange(1, 101)
+        assert find_classes([Measured(script_axes([(values, 1)]))]).count == 1
 
 
 def test_missing_values_do_not_make_classes():

@@ -1,4 +1,4 @@
-"""Writes made from a widget's callback, before the page is drawn again."""
+"""Writes made from a button or a choice, with a refusal shown as a passing message."""
 
 from collections.abc import Callable
 from typing import Any
@@ -15,7 +15,7 @@ def may_edit(visit: Visit) -> bool:
     return visit.actor.role is Role.ARCHIVIST
 
 
-def act(workflow: Callable[..., Any], *arguments: Any) -> bool:
+def attempt(workflow: Callable[..., Any], *arguments: Any) -> bool:
     """Call `workflow(collection, actor, *arguments)`, and say whether it succeeded."""
     visit = enter(Role.VISITOR)
     try:
@@ -24,3 +24,8 @@ def act(workflow: Callable[..., Any], *arguments: Any) -> bool:
         st.toast(escape_markdown(str(error)), icon=":material/error:", duration="long")
         return False
     return True
+
+
+def act(workflow: Callable[..., Any], *arguments: Any) -> None:
+    """The same, as a widget's callback."""
+    attempt(workflow, *arguments)

@@ -24,9 +24,10 @@ from chartadate.web.hands.gallery import (
 from chartadate.web.listing import counted
 from chartadate.web.page import Visit
 from chartadate.web.text import escape_markdown
-from chartadate.workflows.attribution import specimens, written_in
+from chartadate.workflows.attribution import written_in
 from chartadate.workflows.class_traits import Driver, drivers
 from chartadate.workflows.clustering import Division, map_of
+from chartadate.workflows.comparing import located_specimens
 from chartadate.workflows.hand_index import HandIndex
 from chartadate.workflows.hands import division_table
 from chartadate.workflows.letterform_survey import Survey
@@ -53,6 +54,10 @@ def show_summary(visit: Visit, division: Division) -> None:
         )
     if classes == 1:
         st.caption("These features give no good reason to divide the charters.")
+    elif division.doubtful:
+        st.caption(
+            "The evidence is slight: a single class would fit these charters nearly as well."
+        )
 
 
 def _names(visit: Visit, division: Division) -> list[str]:
@@ -145,22 +150,30 @@ def show_class(
             )
             every = len(rows) > FIRST_MEMBERS and st.toggle(more, key=f"all-{division.key}-{label}")
             with slot:
-                _show_members(visit, division, rows[: MOST_MEMBERS if every else FIRST_MEMBERS])
+                _show_members(
+                    visit,
+                    division,
+                    index,
+                    rows[: MOST_MEMBERS if every else FIRST_MEMBERS].tolist(),
+                )
         with right:
             _show_drivers(drivers(division, label, index, survey)[:MOST_DRIVERS])
 
 
-def _show_members(visit: Visit, division: Division, rows: Sequence[int]) -> None:
+def _show_members(
+    visit: Visit, division: Division, index: HandIndex | None, rows: Sequence[int]
+) -> None:
     notes = {}
     for row in rows:
         second, chance = division.second(row)
         note = f"{division.probabilities[row]:.0%}, or class {second + 1} ({chance:.0%})"
         notes[Sample(int(division.ids[row]))] = note if chance >= 0.01 else ""
+    found = located_specimens(visit.collection, index, notes)
+    pictured = {one.sample for one in found}
     with visit.collection.reading() as db:
-        found = specimens(db, notes)
-        others = list_charters(db, [one.charter_id for one in notes if one not in found])
+        others = list_charters(db, [one.charter_id for one in notes if one not in pictured])
     if found:
-        show_specimens(found.values(), notes)
+        show_specimens(found, notes)
     if others:
         show_gallery(
             Card(

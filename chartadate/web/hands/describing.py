@@ -105,7 +105,7 @@ def _show_entry(
     if charter_id in _crops():
         with st.container(horizontal=True, vertical_alignment="center"):
             st.caption("The box will be kept with the next form you choose.", width="stretch")
-            st.button("Discard box", on_click=_crops().pop, args=(charter_id, None))
+            st.button("Discard box", on_click=_crops().clear)
 
 
 def _show_sighting(

@@ -31,7 +31,7 @@ def show_finding(visit: Visit, comparison: Comparison, charters: Mapping[int, st
             st.session_state[key] = drawn.region_id
             st.rerun()
         query = _choose_sample(comparison, charter_id, key)
-        if query.minim_height:
+        if query.specimen.minim_height:
             with st.container(horizontal=True, vertical_alignment="center"):
                 show_minim_height(visit, comparison, query)
         if may_edit(visit):

@@ -14,7 +14,9 @@ from chartadate.web.urls import page_url
 from chartadate.workflows.attribution import Specimen
 
 STYLE = Path(__file__).parents[1] / "static" / "hands.css"
-DETAIL_SHARE = 0.4
+# A thumbnail's width: in minim heights, or where they are unknown as a share of the page.
+DETAIL_MINIMS = 22
+DETAIL_SHARE = 0.3
 
 
 @dataclass(frozen=True)
@@ -48,21 +50,15 @@ def show_gallery(cards: Iterable[Card], *, letters: bool = False) -> None:
 def show_specimens(
     specimens: Iterable[Specimen], notes: Mapping[Sample, str] | None = None
 ) -> None:
-    """A detail from the middle of each, which leads to the search for its hand."""
+    """A detail of each, which leads to the search for its hand."""
     cards = []
     for one in specimens:
-        width = one.page.width * one.box[2] * DETAIL_SHARE
-        box = detail(one.page, one.box, width, width / 2)
+        width = DETAIL_MINIMS * one.minim_height or DETAIL_SHARE * one.page.width
+        box = one.detail(width, width / 2)
         note = particulars(one.charter, (notes or {}).get(one.sample, ""))
         link = page_url("compare", charter=one.charter.reference)
         cards.append(Card(one.title, link, note, one.page, box))
     show_gallery(cards)
-
-
-def detail(page: Page, box: Box, width: float, height: float) -> Box:
-    """The middle of the box, at most so many of the photograph's pixels wide and high."""
-    wide, high = min(width / page.width, box[2]), min(height / page.height, box[3])
-    return box[0] + (box[2] - wide) / 2, box[1] + (box[3] - high) / 2, wide, high
 
 
 def charter_link(charter: Charter) -> str:

@@ -8,11 +8,13 @@ from chartadate.formats.tables import Table
 from chartadate.hands.samples import Sample
 from chartadate.plots.hands import timeline_figure
 from chartadate.web.charts import show_chart
-from chartadate.web.hands.actions import act, may_edit
+from chartadate.web.hands.actions import attempt, may_edit
 from chartadate.web.hands.gallery import show_specimens
 from chartadate.web.listing import counted, page_of
 from chartadate.web.page import Visit
-from chartadate.workflows.attribution import KnownHand, list_hands, name_hand, specimens
+from chartadate.workflows.attribution import KnownHand, list_hands, name_hand
+from chartadate.workflows.comparing import located_specimens
+from chartadate.workflows.hand_index import saved_index
 
 MOST_SHOWN = 60
 
@@ -53,8 +55,8 @@ def _show_timeline(hands: Mapping[str, KnownHand]) -> None:
 
 
 def _show_hand(visit: Visit, name: str, samples: Sequence[Sample]) -> None:
-    with visit.collection.reading() as db:
-        found = list(specimens(db, samples[:MOST_SHOWN]).values())
+    index, _ = saved_index(visit.collection)
+    found = located_specimens(visit.collection, index, samples[:MOST_SHOWN])
     show_specimens(found)
     if len(found) < len(samples):
         st.caption(f"Photographs of {len(found):,} of the {len(samples):,} are shown.")
@@ -63,5 +65,5 @@ def _show_hand(visit: Visit, name: str, samples: Sequence[Sample]) -> None:
             row = st.container(horizontal=True, vertical_alignment="bottom")
             hint = "Giving it another hand's name makes the two one."
             new = row.text_input("Name of this hand", name, help=hint, width=320).strip()
-            if row.form_submit_button("Rename") and new and act(name_hand, samples, new):
+            if row.form_submit_button("Rename") and new and attempt(name_hand, samples, new):
                 st.rerun()

@@ -11,8 +11,8 @@ from chartadate.crowd.roles import Role
 from chartadate.hands.measures import MINIM_HEIGHT
 from chartadate.hands.samples import Crop, Sample
 from chartadate.store.charters import pages_of
-from chartadate.web.hands.actions import act, may_edit
-from chartadate.web.hands.gallery import charter_link, detail, particulars
+from chartadate.web.hands.actions import act, attempt, may_edit
+from chartadate.web.hands.gallery import charter_link, particulars
 from chartadate.web.hands.pickers import choose_page, draw_box
 from chartadate.web.images import image_url
 from chartadate.web.page import Visit, enter, reporting
@@ -27,8 +27,10 @@ WINDOW = (720, 190)
 def figure_html(one: Measured, hand: str = "", prefix: str = "") -> str:
     """The sample's writing, scaled so that its minims are as high as every other sample's."""
     specimen, page = one.specimen, one.specimen.page
-    scale = SHOWN_MINIM / one.minim_height if one.vector is not None else WINDOW[0] / page.width
-    box = detail(page, specimen.box, WINDOW[0] / scale, WINDOW[1] / scale)
+    scale = (
+        SHOWN_MINIM / specimen.minim_height if one.vector is not None else WINDOW[0] / page.width
+    )
+    box = specimen.detail(WINDOW[0] / scale, WINDOW[1] / scale)
     source = html.escape(image_url(page, 1200, box))
     size = f"width:{box[2] * page.width * scale:.0f}px;height:{box[3] * page.height * scale:.0f}px"
     title, link = html.escape(specimen.title), html.escape(charter_link(specimen.charter))
@@ -44,6 +46,8 @@ def in_words(likeness: Likeness) -> str:
     if (chance := likeness.probability) is not None:
         shown = "Over 99%" if chance > 0.99 else "Under 1%" if chance < 0.01 else f"{chance:.0%}"
         return f"**{shown}** likely the same hand"
+    if likeness.as_close is None:
+        return "No figure can be given for two regions"
     if likeness.as_close > 0.4:
         return "No closer than most pairs"
     return f"**1 pair in {float(f'{1 / likeness.as_close:.2g}'):,.0f}** is as close"
@@ -87,29 +91,28 @@ def show_naming(comparison: Comparison, sample: Sample) -> None:
 
 def show_minim_height(visit: Visit, comparison: Comparison, one: Measured) -> None:
     how = "set by hand" if one.corrected else "found automatically"
-    st.caption(f"Minims {one.minim_height:.1f} pixels high, {how}.", width="stretch")
+    st.caption(f"Minims {one.specimen.minim_height:.1f} pixels high, {how}.", width="stretch")
     key = f"minim-{one.specimen.sample}"
-    if may_edit(visit) and st.button("Correct", key, type="tertiary", icon=":material/height:"):
+    if may_edit(visit) and st.button("Adjust", key, type="tertiary", icon=":material/height:"):
         _correct_minim_height(comparison, one)
 
 
 @st.dialog("Height of a minim", width="medium")
 def _correct_minim_height(comparison: Comparison, one: Measured) -> None:
     enter(Role.ARCHIVIST)
-    page, sample, minim = one.specimen.page, one.specimen.sample, one.minim_height
+    page, sample, minim = one.specimen.page, one.specimen.sample, one.specimen.minim_height
     field = f"minim-pixels-{sample}-{minim}"
-    close = detail(page, one.specimen.box, 36 * minim, 11 * minim)
+    close = one.specimen.detail(36 * minim, 11 * minim)
     hint = "Drag a box from the top to the foot of an m, n or u."
     if box := draw_box(page, hint, "minim-box", within=close):
         st.session_state[field] = round(box[3] * page.height, 1)
-    st.session_state.setdefault(field, round(minim, 1))
-    pixels = st.number_input(
-        "Height in the photograph's pixels", step=0.5, format="%.1f", key=field
-    )
+    start = st.session_state.get(field, round(minim, 1))
+    label = "Height in the photograph's pixels"
+    pixels = st.number_input(label, value=start, step=0.5, format="%.1f", key=f"{field}-{start}")
     st.caption("As it is measured now. A minim should just span two of the lines.")
     _show_thresholded(comparison, one)
     with st.container(horizontal=True):
-        if st.button("Save", type="primary") and act(correct_minim_height, sample, pixels):
+        if st.button("Save", type="primary") and attempt(correct_minim_height, sample, pixels):
             st.rerun()
         if one.corrected and st.button("Back to automatic"):
             act(correct_minim_height, sample, None)

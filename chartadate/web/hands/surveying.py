@@ -128,7 +128,7 @@ def _show_charters(
     survey: Survey, ids: Sequence[int], name: str, more: dict[str, list[Any]]
 ) -> None:
     charters = [survey.charters[key] for key in ids]
-    columns = {
+    columns: dict[str, list[Any]] = {
         "Charter": [charter.reference for charter in charters],
         "Hand": [survey.hand_names.get(Sample(key), "") for key in ids],
         "Date": [str(charter.years or "") for charter in charters],

@@ -10,7 +10,7 @@ import streamlit as st
 from chartadate.formats.tables import table_bytes
 from chartadate.hands.letterforms import Letterform, Rule
 from chartadate.store import letterforms as store
-from chartadate.web.hands.actions import act, may_edit
+from chartadate.web.hands.actions import act, attempt, may_edit
 from chartadate.web.listing import counted
 from chartadate.web.page import Visit, reporting
 from chartadate.web.text import escape_markdown
@@ -65,15 +65,19 @@ def _show_editor(vocabulary: Mapping[int, Letterform], retired: Mapping[int, Let
         ]
         form, buttons = Letterform(*parts), st.container(horizontal=True)
         if buttons.form_submit_button("Save" if key else "Add", type="primary") and (
-            act(reword_letterform, key, form) if key else act(add_letterforms, [form])
+            attempt(reword_letterform, key, form) if key else attempt(add_letterforms, [form])
         ):
             st.rerun()
         hint = "Takes it out of use. What was recorded is kept, and it can be brought back."
-        if key and buttons.form_submit_button("Retire", help=hint) and act(retire_letterform, key):
+        if (
+            key
+            and buttons.form_submit_button("Retire", help=hint)
+            and attempt(retire_letterform, key)
+        ):
             st.rerun()
     if retired:
         back = _choose_form("Bring back a retired form", retired)
-        if back and act(add_letterforms, [retired[back]]):
+        if back and attempt(add_letterforms, [retired[back]]):
             st.rerun()
 
 
@@ -84,7 +88,7 @@ def _show_rules(rules: list[Rule], vocabulary: Mapping[int, Letterform], editabl
             if st.form_submit_button("Add rule"):
                 if None in rule:
                     st.error("Choose both letter-forms.")
-                elif act(set_rule, rule):
+                elif attempt(set_rule, rule):
                     st.rerun()
     for rule in reversed(rules):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):

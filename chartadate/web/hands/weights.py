@@ -1,6 +1,7 @@
 """Choosing the features to cluster by, and how much each counts."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import streamlit as st
 
@@ -35,7 +36,7 @@ def choose_weights(photographs: bool, forms: Mapping[int, Letterform]) -> Weight
 
 def _weigh_forms(forms: Mapping[int, Letterform]) -> dict[int, float]:
     weight = st.column_config.NumberColumn(min_value=0, max_value=MOST_WEIGHT, step=0.25)
-    edited = st.data_editor(
+    edited: dict[str, Any] = st.data_editor(
         {"Letter-form": list(map(str, forms.values())), "Weight": [1.0] * len(forms)},
         hide_index=True,
         disabled=["Letter-form"],

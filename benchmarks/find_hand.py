@@ -1,0 +1,110 @@
+"""The time that "Find this hand", the clusters and their exports take in a large collection.
+
+python benchmarks/find_hand.py [--pages 10000] [--hands 400]
+
+A few GENERATED pages are really measured. The rest get noisy blends of their features, so this
+says nothing of accuracy, nor of the time that measuring takes.
+"""
+
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import click
+import numpy as np
+
+from chartadate.crowd.roles import OPERATOR
+from chartadate.features.image.page import IMAGE_VERSION
+from chartadate.hands.samples import Crop, Sample
+from chartadate.practice.charters import generate_charters
+from chartadate.store.cache import FeatureCache, pack_arrays
+from chartadate.store.collection import Collection
+from chartadate.store.hands import image_hashes, photographed
+from chartadate.workflows.attribution import add_region, judge_match
+from chartadate.workflows.clustering import Weights, divide, map_of
+from chartadate.workflows.comparing import Comparison
+from chartadate.workflows.evidence import batches, page_features
+from chartadate.workflows.hand_index import current_index, saved_index
+from chartadate.workflows.hands import neighbour_table
+from chartadate.workflows.importing import import_records
+
+MEASURED = 40
+
+
+def fill(collection: Collection, pages: int, hands: int) -> None:
+    import_records(collection, OPERATOR, generate_charters(MEASURED))
+    with collection.reading() as db:
+        hashes = [images[0] for images in image_hashes(db).values()]
+    real = list(page_features(collection, hashes).values())
+    letters = np.array([one["letters"] for one in real], np.float32)
+    spread, random = letters.std(0), np.random.default_rng(0)
+    cache = FeatureCache(collection, f"pages-default-{IMAGE_VERSION}")
+    for batch in batches(range(MEASURED + 1, pages + 1), 500):
+        packed = {}
+        with collection.writing() as db:
+            for key in batch:
+                hand, image = key % hands, f"{key * 7919 % 100_003:064x}"
+                habits = np.random.default_rng(hand).standard_normal(spread.shape, np.float32)
+                blend = habits + random.standard_normal(spread.shape, np.float32)
+                model = real[hand % MEASURED]
+                shapes = (model["letters"] + spread * blend / 2).clip(0, 255).astype(np.uint8)
+                packed[image] = pack_arrays({**model, "letters": shapes})
+                name = f"Hand {hand}" if key % 3 == 0 else ""
+                db["charters"].insert({"id": key, "reference": f"page-{key}", "hand": name})
+                size = {"width": 1400, "height": 900, "name": image}
+                db["pages"].insert({"charter_id": key, "position": 1, "image_hash": image, **size})
+        cache.write(packed)
+
+
+def find(collection: Collection, sample: Sample) -> None:
+    """All that the page asks for, at each search."""
+    index, _ = saved_index(collection)
+    assert index
+    with collection.reading() as db:
+        photographed(db)
+    comparison = Comparison(collection, index)
+    [query] = comparison.measure([sample])
+    assert len([comparison.likeness(query, one) for one in comparison.find(query, 10)]) == 10
+
+
+@contextmanager
+def timed(name: str, repeats: int = 1) -> Iterator[None]:
+    wall, cpu = time.perf_counter(), time.process_time()
+    yield
+    wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
+    click.echo(f"{name:44} {wall / repeats:7.3f} s ({cpu / repeats:.3f} s of CPU)")
+
+
+@click.command(help=__doc__)
+@click.option("--pages", default=10_000)
+@click.option("--hands", default=400)
+def main(pages: int, hands: int) -> None:
+    with tempfile.TemporaryDirectory() as folder, closing(Collection(Path(folder))) as collection:
+        fill(collection, pages, hands)
+        with timed("Index and calibration, from cached features"):
+            index = current_index(collection)
+            Comparison(collection, index)
+        with timed("Find this hand, loading the index"):
+            find(collection, Sample(1))
+        with timed("Find this hand", 20):
+            for key in range(2, 22):
+                find(collection, Sample(key))
+        with timed("Find the hand of a region just drawn"):
+            crop = Crop(index.shown_image(1), (0.1, 0.1, 0.8, 0.5))
+            find(collection, add_region(collection, OPERATOR, 1, crop))
+        with timed("Confirm a match and find again"):
+            judge_match(collection, OPERATOR, Sample(MEASURED + 1), Sample(1), True)
+            find(collection, Sample(1))
+        with timed("Neighbours of every charter"):
+            list(neighbour_table(collection).rows)
+        with timed("Clusters"):
+            division = divide(collection, index, Weights())
+        assert division
+        with timed(f"Map of the {len(division.sizes)} classes"):
+            map_of(collection, division)
+
+
+if __name__ == "__main__":
+    main()
