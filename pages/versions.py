@@ -36,7 +36,7 @@ def show_version(history: History, words: str, text: str, version: Version | Non
     with st.container(border=True):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(words, width="stretch")
-            key = version and version.id
+            key = version.id if version else None
             if text and text == history.text:
                 st.badge("As in use", color="green")
             elif text and st.button("Go back to this text", key=f"restore-{key}"):

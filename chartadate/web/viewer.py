@@ -26,7 +26,7 @@ def _component(name: str, *style_sheets: str) -> Any:
 
 
 _viewer = _component("charter_viewer", "viewer.css")
-_desk = _component("desk", "viewer.css", "desk.css")
+_desk = _component("desk", "viewer.css", "desk.css", "editor.css", "guess.css")
 
 
 def _module(name: str) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 import time
 from dataclasses import dataclass
 
+from rapidfuzz.distance import Postfix, Prefix
 from sqlite_utils import Database
 
 from chartadate.crowd.roles import Actor
@@ -54,15 +55,18 @@ def apply_edit(db: Database, task: Task, edit: Edit) -> Saved:
         return Saved(old.revision, old.text)
     now = time.time()
     due = now // CHECKPOINT_SECONDS != old.saved_at // CHECKPOINT_SECONDS
-    if old.text not in ("", text) and (
-        due or not same_tab or len(old.text) - len(text) >= LARGE_CUT
-    ):
+    if old.text not in ("", text) and (due or not same_tab or _cut(old.text, text) >= LARGE_CUT):
         tasks.set_aside(db, task, old.text)
     if not old.revision:
         note_seen(db, task.account_id, [task.charter_id], Seen.OWN_TEXT)
     revision = old.revision + (text != old.text)
     tasks.write_draft(db, task, Draft(revision, edit.writer, edit.sequence, now, text))
     return Saved(revision)
+
+
+def _cut(old: str, new: str) -> int:
+    """How many characters were deleted or typed over."""
+    return len(old) - min(Prefix.similarity(old, new) + Postfix.similarity(old, new), len(new))
 
 
 def renew_lease(collection: Collection, actor: Actor, token: str) -> None:

@@ -76,9 +76,10 @@ def test_submissions_of_one_charter_are_limited(collection, ada, task):
         submit(collection, ada, task.token, Edit("one more", 0, "tab", 50))
 
 
-def test_a_large_deletion_can_be_recovered(collection, ada, task, save):
+@pytest.mark.parametrize("instead", ["x", "Omnibus ", "pasted over it " * 20])
+def test_a_large_deletion_can_be_recovered(collection, ada, task, save, instead):
     save("Omnibus " * 20, 0, "tab", 1)
-    save("x", 1, "tab", 2)
+    save(instead, 1, "tab", 2)
     assert earlier(collection, ada, task) == ["Omnibus " * 20]
 
 

@@ -1,16 +1,13 @@
 // The desk: one charter after another, through the guess, the text and the result.
 
 import { flagDialog, guideDialog } from "./dialogs.js";
-import { button, h, icon, iconButton, openDialog, show, span, troubleLine } from "./dom.js";
+import { button, h, icon, iconButton, show, troubleLine } from "./dom.js";
 import { sendLeftovers } from "./draft.js";
-import { Editor } from "./editor.js";
-import { guessForm } from "./guess.js";
 import { Layout } from "./layout.js";
 import { lullView } from "./lull.js";
-import { resultView } from "./result.js";
-import { disagreements, returnDialog, reviewSummary } from "./review.js";
 import { post } from "./server.js";
-import { SUBMIT, isSubmit, onShortcut } from "./shortcuts.js";
+import { isSubmit, onShortcut } from "./shortcuts.js";
+import { showGuess, showReview, showText } from "./steps.js";
 import { keep, kept } from "./storage.js";
 import { Viewer } from "./viewer.js";
 
@@ -44,14 +41,18 @@ class Desk {
     const token = address.searchParams.get("task");
     // Or a reload, three charters later, would go back to this one.
     if (token) history.replaceState(history.state, "", address.pathname);
-    this.attempt(() => (token ? this.takeUp(token) : this.next()).catch((error) => this.showFailure(error)));
+    this.attempt(() =>
+      (token ? this.takeUp(token) : this.next()).catch((error) => this.showFailure(error)),
+    );
   }
 
   bar() {
-    const tool = (name, label, action, classes = "") => button([icon(name), label], action, `.plain${classes}`);
+    const tool = (name, label, action, classes = "") =>
+      button([icon(name), label], action, `.plain${classes}`);
     const onchange = () => this.attempt(() => this.next({ language: this.languages.value }));
     this.languages = h("select", { "aria-label": "Language", hidden: true, onchange });
-    const fullScreen = () => (document.fullscreenElement ? document.exitFullscreen() : this.root.requestFullscreen());
+    const fullScreen = () =>
+      document.fullscreenElement ? document.exitFullscreen() : this.root.requestFullscreen();
     const swap = iconButton("layout", "Image beside or above the text", () => this.layout.swap());
     swap.classList.add("swap");
     return h(
@@ -70,20 +71,25 @@ class Desk {
 
   listen() {
     const { viewer, root } = this;
-    const on = (target, type, listener) => target.addEventListener(type, listener, { signal: this.stopping.signal });
-    on(root, "keydown", onShortcut({
-      ArrowLeft: () => viewer.pan(-1, 0),
-      ArrowRight: () => viewer.pan(1, 0),
-      ArrowUp: () => viewer.pan(0, -1),
-      ArrowDown: () => viewer.pan(0, 1),
-      PageUp: () => viewer.turn(-1),
-      PageDown: () => viewer.turn(1),
-      I: () => viewer.zoom(1),
-      O: () => viewer.zoom(-1),
-      W: () => viewer.showWhole(),
-      R: () => viewer.rotate(),
-      H: () => root.querySelector("dialog") || this.guide(),
-    }));
+    const on = (target, type, listener) =>
+      target.addEventListener(type, listener, { signal: this.stopping.signal });
+    on(
+      root,
+      "keydown",
+      onShortcut({
+        ArrowLeft: () => viewer.pan(-1, 0),
+        ArrowRight: () => viewer.pan(1, 0),
+        ArrowUp: () => viewer.pan(0, -1),
+        ArrowDown: () => viewer.pan(0, 1),
+        PageUp: () => viewer.turn(-1),
+        PageDown: () => viewer.turn(1),
+        I: () => viewer.zoom(1),
+        O: () => viewer.zoom(-1),
+        W: () => viewer.showWhole(),
+        R: () => viewer.rotate(),
+        H: () => root.querySelector("dialog") || this.guide(),
+      }),
+    );
     on(root, "keydown", (event) => {
       if (!isSubmit(event) || event.target.closest("dialog")) return;
       event.preventDefault();
@@ -96,10 +102,14 @@ class Desk {
       const draft = this.editor?.draft;
       if (draft?.unsaved && !draft.inBrowser) event.preventDefault();
     });
-    const fillWindow = () => root.style.setProperty("--top", `${Math.max(root.getBoundingClientRect().top, 56)}px`);
+    const fillWindow = () =>
+      root.style.setProperty("--top", `${Math.max(root.getBoundingClientRect().top, 56)}px`);
     on(window, "resize", fillWindow);
     fillWindow();
-    this.renewal = setInterval(() => this.task && post("lease", { token: this.task.token }).catch(() => {}), LEASE_RENEWAL);
+    this.renewal = setInterval(
+      () => this.task && post("lease", { token: this.task.token }).catch(() => {}),
+      LEASE_RENEWAL,
+    );
   }
 
   stop() {
@@ -114,7 +124,8 @@ class Desk {
     await this.editor?.draft.save();
     const answer = await post("next", { work: this.work, language, source });
     // The language may have been chosen in another collection at this address.
-    if (language && !answer.languages.includes(language)) return this.next({ language: "", source });
+    if (language && !answer.languages.includes(language))
+      return this.next({ language: "", source });
     keep("language", (this.language = language));
     this.source = answer.task && source === "second reading" ? source : "queue";
     this.receive(answer);
@@ -137,10 +148,13 @@ class Desk {
     this.languages.hidden = options.length < 2 && !this.language;
     this.news.textContent = "";
     this.task = answer.task;
-    if (!this.task) return this.showLull(lullView(answer, this.settings, (options) => this.attempt(() => this.next(options))));
-    if (this.task.step === "review") this.showReview();
-    else if (this.task.step === "guess" || this.work === "guess") this.showGuess();
-    else this.showText();
+    if (!this.task)
+      return this.showLull(
+        lullView(answer, this.settings, (options) => this.attempt(() => this.next(options))),
+      );
+    if (this.task.step === "review") showReview(this);
+    else if (this.task.step === "guess" || this.work === "guess") showGuess(this);
+    else showText(this);
     this.viewer.open(this.task.pages, Boolean(this.editor));
   }
 
@@ -165,115 +179,9 @@ class Desk {
     this.panel.scrollTop = 0;
     // On a tablet, the keyboard would cover the charter before it has been seen.
     const touch = matchMedia("(pointer: coarse)").matches;
-    this.panel.querySelector(touch && step !== "result" ? "h2" : "[data-first]")?.focus({ preventScroll: true });
-  }
-
-  heading(words, ...beside) {
-    return h("div.heading", {}, h("h2", { tabindex: -1 }, words), this.task.language && h("span.tag", {}, this.task.language), beside);
-  }
-
-  showGuess() {
-    const { token } = this.task;
-    const send = async (guess) => {
-      this.task = (await post("guess", { token, ...guess })).task;
-      if (this.work === "guess") await this.showResult();
-      else this.showText();
-    };
-    // Without a connection, the typing can begin all the same.
-    const leaveOut = () => send({}).catch(() => this.showText());
-    const form = this.work === "guess"
-      ? guessForm(this.task, "Guess", send)
-      : guessForm(this.task, "Guess, then transcribe", send, ["Leave the guess out", leaveOut]);
-    this.showStep("guess", null, this.heading("When was this written?"), form);
-  }
-
-  showText() {
-    const { notes, secondReading } = this.task;
-    const editor = new Editor(this.task, "Transcription");
-    const [trouble, attempt] = troubleLine();
-    const submit = () => attempt(() => this.handIn("submit", {}, () => this.showResult()));
-    const note = ({ returned, text }) =>
-      h("p.note", {}, h("strong", {}, returned ? "From the reviewer: " : "From the archivist: "), text);
-    this.showStep(
-      "text",
-      editor,
-      notes.map(note),
-      this.heading("What does it say?", secondReading && h("span.tag", {}, "second reading"), this.guessButton(), editor.marks),
-      editor.element,
-      trouble,
-      h("div.actions.foot", {}, editor.status, button("Submit", submit, ".primary", { title: SUBMIT })),
-    );
-    editor.box.scrollTop = editor.box.scrollHeight;
-  }
-
-  guessButton() {
-    const label = () => {
-      const { guess } = this.task;
-      return guess ? `Your guess: ${span(guess.low, guess.high)}` : "Add a guess";
-    };
-    const open = () =>
-      openDialog(this.root, "When was this written?", (close) => {
-        const send = async (guess) => {
-          this.task.guess = (await post("guess", { token: this.task.token, ...guess })).task.guess;
-          opener.textContent = label();
-          close();
-        };
-        const remark = "A guess made after reading helps to date an undated charter, but does not count towards your skill.";
-        return [h("p.quiet", {}, remark), guessForm({ ...this.task, specimens: [] }, "Save this guess", send)];
-      });
-    const opener = button(label(), open, ".plain.aside");
-    return opener;
-  }
-
-  /** Nothing can be typed between the last save and the next step, where it would be missed. */
-  async handIn(route, message, then) {
-    const { box, draft } = this.editor;
-    box.readOnly = true;
-    try {
-      if (await draft.handIn(route, message)) await then();
-    } finally {
-      box.readOnly = false;
-    }
-  }
-
-  async showResult() {
-    const { token } = this.task;
-    const transcribed = this.work === "transcribe";
-    const outcome = h("div.outcome", { "aria-live": "polite" }, h("p.quiet", {}, "Asking the model…"));
-    const next = button("Next charter", () => this.attempt(() => this.next()), ".primary", { "data-first": true });
-    const correct = transcribed && button("Correct my text", () => this.attempt(() => this.takeUp(token)));
-    const heading = this.heading(transcribed ? "Thank you. Your text is in." : "Your guess is in");
-    this.showStep("result", null, heading, outcome, h("div.actions.foot", {}, next, correct));
-    const view = await post("result", { token }).then(
-      (answer) => resultView(answer, transcribed),
-      (error) => h("p", {}, `Your work is safe, but the result cannot be shown. ${error.message}`),
-    );
-    show(outcome, view);
-  }
-
-  showReview() {
-    const { task } = this;
-    const editor = new Editor(task, "Text to approve", task.pieces.map((piece) => piece.text).join(""));
-    const [trouble, attempt] = troubleLine();
-    const note = h("input", { type: "text", maxlength: 1000, "aria-label": "A note for the volunteers", placeholder: "A word of thanks or advice (optional)" });
-    const done = async (news) => {
-      await this.next();
-      this.news.textContent = news;
-    };
-    const approve = () =>
-      attempt(() => this.handIn("approve", { lastVersion: task.lastVersion, note: note.value }, () => done("Approved. Thank you.")));
-    const giveBack = () => returnDialog(this.root, task, () => this.attempt(() => done("Returned with your note.")));
-    this.showStep(
-      "review",
-      editor,
-      this.heading("Is this what it says?", editor.marks),
-      h("p.quiet", {}, reviewSummary(task)),
-      editor.element,
-      disagreements(task, editor),
-      trouble,
-      editor.status,
-      h("div.actions.foot", {}, note, button("Return…", giveBack), button("Approve", approve, ".primary", { title: SUBMIT })),
-    );
+    this.panel
+      .querySelector(touch && step !== "result" ? "h2" : "[data-first]")
+      ?.focus({ preventScroll: true });
   }
 
   guide() {

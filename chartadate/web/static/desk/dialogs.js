@@ -10,7 +10,16 @@ export function guideDialog(root, guide) {
     h(
       "div.guide",
       {},
-      h("section", {}, h("h3", {}, "Conventions"), h("ul", {}, rules.map((rule) => h("li", {}, rule)))),
+      h(
+        "section",
+        {},
+        h("h3", {}, "Conventions"),
+        h(
+          "ul",
+          {},
+          rules.map((rule) => h("li", {}, rule)),
+        ),
+      ),
       h("section", {}, h("h3", {}, "Keys while you type"), h("dl", {}, SHORTCUTS.map(shortcut))),
     ),
   );

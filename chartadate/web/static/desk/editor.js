@@ -30,8 +30,16 @@ export class Editor {
     const palette = this.#palette();
     const actions = { P: () => palette.querySelector("[tabindex='0']").focus() };
     MARKS.forEach((mark) => (actions[mark.key] = () => this.#mark(mark)));
-    LETTERS.slice(0, 9).forEach(([letter], index) => (actions[index + 1] = () => this.type(letter)));
-    this.element = h("div.editor", { onkeydown: onShortcut(actions) }, palette, this.#warning, h("div.sheet", {}, this.box));
+    LETTERS.slice(0, 9).forEach(
+      ([letter], index) => (actions[index + 1] = () => this.type(letter)),
+    );
+    this.element = h(
+      "div.editor",
+      { onkeydown: onShortcut(actions) },
+      palette,
+      this.#warning,
+      h("div.sheet", {}, this.box),
+    );
     this.marks = this.#marks();
     const earlier = button("Earlier drafts", () => this.#showEarlier(), ".plain");
     this.status = h("div.status", {}, this.#saving, this.#words, earlier);
@@ -131,9 +139,18 @@ export class Editor {
       this.box.focus();
     };
     return [
-      h("p", {}, "Another tab or device saved this text. The one you do not choose is kept under Earlier drafts."),
+      h(
+        "p",
+        {},
+        "Another tab or device saved this text. The one you do not choose is kept under Earlier drafts.",
+      ),
       h("blockquote.script", { tabindex: 0 }, text),
-      h("div.actions", {}, button("Use that text", takeTheirs), button("Keep the text below", keepMine)),
+      h(
+        "div.actions",
+        {},
+        button("Use that text", takeTheirs),
+        button("Keep the text below", keepMine),
+      ),
     ];
   }
 
@@ -142,7 +159,10 @@ export class Editor {
     const list = h("div.earlier");
     openDialog(this.element, "Earlier drafts", (close) => {
       const entry = ({ time, what, text }) => {
-        const when = new Date(time * 1000).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });
+        const when = new Date(time * 1000).toLocaleString("en-GB", {
+          dateStyle: "medium",
+          timeStyle: "short",
+        });
         const use = () => {
           close();
           this.type(text, 0, this.box.value.length);
@@ -155,7 +175,8 @@ export class Editor {
       attempt(async () => {
         await this.draft.save();
         const texts = await post("earlier", { token: this.draft.token });
-        const none = "None yet. A draft is kept here every ten minutes, and before any large deletion.";
+        const none =
+          "None yet. A draft is kept here every ten minutes, and before any large deletion.";
         show(list, texts.length ? texts.map(entry) : h("p", {}, none));
       });
       return [list, trouble];

@@ -17,7 +17,8 @@ export class Layout {
       tabindex: 0,
       "aria-label": "The image's share of the desk",
       onpointerdown: (event) => this.divider.setPointerCapture(event.pointerId),
-      onpointermove: (event) => this.divider.hasPointerCapture(event.pointerId) && this.#drag(event),
+      onpointermove: (event) =>
+        this.divider.hasPointerCapture(event.pointerId) && this.#drag(event),
       onkeydown: (event) => this.#nudge(event),
     });
     this.element = h("div.workspace", {}, viewer.element, this.divider, panel);

@@ -13,20 +13,42 @@ export function resultView(answer, transcribed) {
     h(
       "dl.facts",
       {},
-      fact("truth", "The catalogue", date?.words ?? "Undated", link ? h("a", { href: link }, reference) : reference),
-      guess && fact("guessed", "Your guess", span(guess.low, guess.high), guess.made === "blind" ? "" : `made ${guess.made}`),
-      estimate && fact("estimated", transcribed ? "From your text" : "The model", `${estimate.year}`, estimate.words),
+      fact(
+        "truth",
+        "The catalogue",
+        date?.words ?? "Undated",
+        link ? h("a", { href: link }, reference) : reference,
+      ),
+      guess &&
+        fact(
+          "guessed",
+          "Your guess",
+          span(guess.low, guess.high),
+          guess.made === "blind" ? "" : `made ${guess.made}`,
+        ),
+      estimate &&
+        fact(
+          "estimated",
+          transcribed ? "From your text" : "The model",
+          `${estimate.year}`,
+          estimate.words,
+        ),
     ),
     (estimate || (date && guess)) && timeline(answer),
-    h("p.quiet", {}, estimate
-      ? `The model judged by the script and ${transcribed ? "your transcription" : "any text"}, without the catalogue's date or anybody's guess.`
-      : `There is no estimate: ${answer.noBasis.replace(/\.$/, "")}.`),
+    h(
+      "p.quiet",
+      {},
+      estimate
+        ? `The model judged by the script and ${transcribed ? "your transcription" : "any text"}, without the catalogue's date or anybody's guess.`
+        : `There is no estimate: ${answer.noBasis.replace(/\.$/, "")}.`,
+    ),
   ];
 }
 
 function verdict({ date, guess, tradition }) {
   if (!date) return "Nobody knows this one's date yet, so your work is new evidence.";
-  if (tradition !== "original") return `This one is a ${tradition}, so its hand is later than its date.`;
+  if (tradition !== "original")
+    return `This one is a ${tradition}, so its hand is later than its date.`;
   if (!guess) return "This one has a date, and the model will learn from your text.";
   const early = (date.low ?? -Infinity) - guess.high;
   const late = guess.low - (date.high ?? Infinity);
@@ -37,7 +59,9 @@ function verdict({ date, guess, tradition }) {
 }
 
 function timeline({ date, guess, estimate }) {
-  const ends = [date, guess, estimate].flatMap((range) => [range?.low, range?.high]).filter((end) => end != null);
+  const ends = [date, guess, estimate]
+    .flatMap((range) => [range?.low, range?.high])
+    .filter((end) => end != null);
   const first = Math.floor((Math.min(...ends) - 15) / 25) * 25;
   const last = Math.ceil((Math.max(...ends) + 15) / 25) * 25;
   const x = (year) => 20 + ((year - first) / (last - first)) * (WIDTH - 40);
@@ -53,14 +77,25 @@ function timeline({ date, guess, estimate }) {
   }
   const points = [];
   for (let year = first; estimate && year <= last; year += 1) {
-    points.push(`${x(year)},${CURVE_HEIGHT + 5 - CURVE_HEIGHT * (estimate.curve[year - estimate.firstYear] ?? 0)}`);
+    points.push(
+      `${x(year)},${CURVE_HEIGHT + 5 - CURVE_HEIGHT * (estimate.curve[year - estimate.firstYear] ?? 0)}`,
+    );
   }
   const floor = CURVE_HEIGHT + 5;
   const top = estimate ? 0 : CURVE_HEIGHT - 10;
   return svg(
     "svg",
-    { class: "timeline", viewBox: `0 ${top} ${WIDTH} ${AXIS + 26 - top}`, role: "img", "aria-label": "These dates on one timeline" },
-    estimate && svg("polygon", { class: "estimated", points: `${x(first)},${floor} ${points.join(" ")} ${x(last)},${floor}` }),
+    {
+      class: "timeline",
+      viewBox: `0 ${top} ${WIDTH} ${AXIS + 26 - top}`,
+      role: "img",
+      "aria-label": "These dates on one timeline",
+    },
+    estimate &&
+      svg("polygon", {
+        class: "estimated",
+        points: `${x(first)},${floor} ${points.join(" ")} ${x(last)},${floor}`,
+      }),
     guess && bar("guessed", guess, GUESS_TOP, 12),
     date && bar(date.low === date.high ? "truth" : "truth wide", date, top, AXIS - top),
     svg("path", { class: "axis", d: `M${x(first)} ${AXIS}H${x(last)}` }),

@@ -13,7 +13,8 @@ export function reviewSummary({ submissions, pieces, missing, standingText }) {
   const count = plural(submissions.length, "transcription");
   const waiting = missing ? ` (${missing} more to come)` : "";
   const against = standingText ? " against the present text (P)" : "";
-  if (places) return `${count}${waiting}${against}, differing in ${plural(places, "place")}. Choose or type.`;
+  if (places)
+    return `${count}${waiting}${against}, differing in ${plural(places, "place")}. Choose or type.`;
   return `${count}${waiting}${against}. Check the text against the image, and correct what you need to.`;
 }
 
@@ -62,7 +63,10 @@ export function disagreements({ pieces, submissions }, editor) {
     current = (place + disputes.length) % disputes.length;
     counter.textContent = `Place ${current + 1} of ${disputes.length}`;
     const choice = (reading) => {
-      const label = [reading.text || h("em", {}, "nothing"), h("sup", {}, reading.witnesses.map(witness).join(""))];
+      const label = [
+        reading.text || h("em", {}, "nothing"),
+        h("sup", {}, reading.witnesses.map(witness).join("")),
+      ];
       return button(label, (event) => choose(reading, event.currentTarget));
     };
     show(readings, pieces[disputes[current]].readings.map(choice));
@@ -88,7 +92,13 @@ export function disagreements({ pieces, submissions }, editor) {
   return h(
     "div.disagreements",
     { role: "group", "aria-label": "Where the transcriptions differ" },
-    h("div.stepper", {}, step("previous", "Previous place", -1), counter, step("next", "Next place", 1)),
+    h(
+      "div.stepper",
+      {},
+      step("previous", "Previous place", -1),
+      counter,
+      step("next", "Next place", 1),
+    ),
     readings,
   );
 }
@@ -99,11 +109,15 @@ const literal = (text) => text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&").replace(/\
 function findPlace(pieces, index, text) {
   const before = pieces[index - 1].text.trimEnd().slice(-CONTEXT).trimStart();
   const after = pieces[index + 1].text.trimStart().slice(0, CONTEXT).trimEnd();
-  const readings = [pieces[index], ...pieces[index].readings].map((reading) => literal(reading.text));
+  const readings = [pieces[index], ...pieces[index].readings].map((reading) =>
+    literal(reading.text),
+  );
   const pattern = `(?=(${before ? literal(before) : "^"})(\\s*)(${readings.join("|")})(\\s*)${after ? literal(after) : "$"})`;
   const expected = pieces.slice(0, index).reduce((length, piece) => length + piece.text.length, 0);
   const distance = (match) => Math.abs(match.index + before.length - expected);
-  const [match] = [...text.matchAll(new RegExp(pattern, "g"))].sort((a, b) => distance(a) - distance(b));
+  const [match] = [...text.matchAll(new RegExp(pattern, "g"))].sort(
+    (a, b) => distance(a) - distance(b),
+  );
   if (!match) return null;
   const [, opening, left, reading, right] = match;
   const start = match.index + opening.length;
@@ -112,7 +126,9 @@ function findPlace(pieces, index, text) {
     return before && after && ((left + right).includes("\n") ? "\n" : " ");
   };
   // The reading runs from `from` to `to`, and with the spaces around it from `start` to `end`.
-  const [from, to] = reading ? [start + left.length, start + left.length + reading.length] : [start, start];
+  const [from, to] = reading
+    ? [start + left.length, start + left.length + reading.length]
+    : [start, start];
   const end = start + (left + reading + right).length;
   return { start, end, from, to, reading: reading.replace(/\s+/g, " "), around };
 }
@@ -121,11 +137,28 @@ export function returnDialog(root, task, done) {
   const { token, lastVersion, submissions } = task;
   const [trouble, attempt] = troubleLine();
   const choices = submissions.map(({ id, text }, index) => [
-    h("label.tick", {}, h("input", { type: "radio", name: "version", value: id, required: true, checked: submissions.length === 1 }), `Transcription ${letter(index)}`),
+    h(
+      "label.tick",
+      {},
+      h("input", {
+        type: "radio",
+        name: "version",
+        value: id,
+        required: true,
+        checked: submissions.length === 1,
+      }),
+      `Transcription ${letter(index)}`,
+    ),
     h("blockquote.script", { tabindex: 0 }, text),
   ]);
   const placeholder = "Thank you for taking this on. Could you look again at…";
-  const note = h("textarea", { required: true, maxlength: 1000, rows: 3, placeholder, "data-first": true });
+  const note = h("textarea", {
+    required: true,
+    maxlength: 1000,
+    rows: 3,
+    placeholder,
+    "data-first": true,
+  });
   openDialog(root, "Return to the volunteer", (close) => {
     const onsubmit = (event) => {
       event.preventDefault();
@@ -136,7 +169,12 @@ export function returnDialog(root, task, done) {
         await done();
       });
     };
-    const field = h("label.field", {}, "A kind note: what went well, and what to look at again", note);
+    const field = h(
+      "label.field",
+      {},
+      "A kind note: what went well, and what to look at again",
+      note,
+    );
     return h("form", { onsubmit }, choices, field, trouble, h("button.primary", {}, "Return it"));
   });
 }

@@ -21,7 +21,8 @@ export const SHORTCUTS = [
 export function onShortcut(actions) {
   return (event) => {
     const action = actions[event.code.replace(/^(Key|Digit)/, "")];
-    if (!action || !event.altKey || event.ctrlKey !== MAC || event.metaKey || event.shiftKey) return;
+    if (!action || !event.altKey || event.ctrlKey !== MAC || event.metaKey || event.shiftKey)
+      return;
     event.preventDefault();
     action();
   };
