@@ -16,14 +16,22 @@ _VOTE_WIDTHS = (0.5, 2, 6, 18)
 _PRIOR_WIDTHS = (0.5, 6, 18)
 
 
-def clues(opinions: Opinions, years: Indices | None = None) -> Floats:
+def finest_width(spans: Indices) -> float:
+    """The least smoothing that these dates can bear. Any less would make a comb of the curves,
+    with a tooth at each year, or each end of a range, that happens to be known."""
+    early, late = np.percentile(spans.mean(axis=1), [25, 75])
+    gap = (late - early) / (len(spans) / 2)
+    return float(max(gap, np.median(np.ptp(spans, axis=1)) / 6))
+
+
+def clues(opinions: Opinions, finest: float, years: Indices | None = None) -> Floats:
     """(clues, charters, years): for the whole timeline, or for some `years` of each charter."""
-    return np.stack([clue for _, _, clue in _clues(opinions, years)], dtype=np.float32)
+    return np.stack([clue for _, _, clue in _clues(opinions, finest, years)], dtype=np.float32)
 
 
-def clue_sources(opinions: Opinions) -> tuple[Indices, Floats]:
+def clue_sources(opinions: Opinions, finest: float) -> tuple[Indices, Floats]:
     """For each clue its expert, and how freely it may be weighted on little evidence."""
-    experts, freedoms, _ = zip(*_clues(opinions[:1], None), strict=True)
+    experts, freedoms, _ = zip(*_clues(opinions[:1], finest, None), strict=True)
     return np.array(experts), np.array(freedoms, np.float32)
 
 
@@ -39,7 +47,9 @@ def circumstances(opinions: Opinions) -> Floats:
     return np.column_stack(columns).astype(np.float32)
 
 
-def _clues(opinions: Opinions, years: Indices | None) -> Iterator[tuple[int, float, Floats]]:
+def _clues(
+    opinions: Opinions, finest: float, years: Indices | None
+) -> Iterator[tuple[int, float, Floats]]:
     length = opinions["prior"].shape[1]
     positions = np.arange(length) if years is None else years
 
@@ -48,7 +58,7 @@ def _clues(opinions: Opinions, years: Indices | None) -> Iterator[tuple[int, flo
 
     def smoothed(curves: Floats, widths: tuple[float, ...]) -> Iterator[tuple[float, Floats]]:
         curves = curves.astype(np.float32)
-        for width in widths:
+        for width in [width for width in widths if width >= min(finest, widths[-1])]:
             yield width, picked(curves @ bumps(length, width))
 
     def compressed(heights: Floats, width: float) -> Floats:

@@ -4,14 +4,41 @@ import numpy as np
 from GPy.core.parameterization.priors import LogGaussian
 from GPy.kern import RBF
 from GPy.models import GPRegression
+from paramz.caching import Cache_this
 
 from chartadate.dating.solver import Kernel
 from chartadate.dating.timeline import Floats
 
 # Below this share of the kernel's variance, single precision could not invert the covariance.
 _LEAST_NOISE = 0.005
+_SHORTEST = 1e-3
 _RESTARTS = 3
-_ARD_STEPS = 25
+# Further steps raise the likelihood, but only by overfitting the lengthscales.
+_ARD_STEPS = 8
+
+
+class QuickRBF(RBF):
+    """GPy's kernel, with the training covariance and its gradients as matrix products.
+    With a thousand lengthscales a step takes a twentieth of the time."""
+
+    @Cache_this(limit=1)
+    def K(self, X: np.ndarray, X2: np.ndarray | None = None) -> np.ndarray:  # noqa: N802, N803
+        if X2 is not None:
+            return super().K(X, X2)
+        scaled = np.asarray(X) / self.lengthscale.values.clip(_SHORTEST)
+        products = scaled @ scaled.T
+        halves = products.diagonal() / 2
+        return self.variance.values * np.exp((products - halves - halves[:, None]).clip(-50, 0))
+
+    def update_gradients_full(self, slopes: np.ndarray, points: np.ndarray, _: None = None) -> None:
+        weighted, points = slopes * self.K(points), np.asarray(points)
+        squares = 2 * (
+            weighted.sum(axis=0) @ points**2 - (points * (weighted @ points)).sum(axis=0)
+        )
+        self.variance.gradient = weighted.sum() / self.variance.values
+        self.lengthscale.gradient = (
+            squares if self.ARD else squares.sum()
+        ) / self.lengthscale.values.clip(_SHORTEST) ** 3
 
 
 def fit_kernel(distances: Floats, targets: Floats) -> Kernel:
@@ -20,7 +47,7 @@ def fit_kernel(distances: Floats, targets: Floats) -> Kernel:
     Priors keep a small sample from choosing extremes that a large collection would pay for.
     """
     model = GPRegression(
-        _coordinates(distances), _standardised(targets), RBF(len(distances)), noise_var=0.05
+        _coordinates(distances), _standardised(targets), QuickRBF(len(distances)), noise_var=0.05
     )
     model.kern.lengthscale.set_prior(LogGaussian(0, 0.1), warning=False)
     model.likelihood.variance.set_prior(LogGaussian(np.log(0.05), 0.5), warning=False)
@@ -36,13 +63,13 @@ def fit_ard_kernel(vectors: Floats, years: Floats, seed: int) -> tuple[Kernel, F
     points, targets = (vectors.astype(float) - vectors.mean(axis=0)) / scale, _standardised(years)
     models = []
     for _ in range(_RESTARTS):
-        lengths = random.lognormal(0.5, 0.5) * random.lognormal(0, 0.1, points.shape[1])
-        kernel = RBF(points.shape[1], lengthscale=lengths, ARD=True)
-        model = GPRegression(points, targets[:, None], kernel, noise_var=random.uniform(0.05, 0.3))
+        lengths = random.lognormal(0.2, 0.4) * random.lognormal(0, 0.1, points.shape[1])
+        kernel = QuickRBF(points.shape[1], lengthscale=lengths, ARD=True)
+        model = GPRegression(points, targets[:, None], kernel, noise_var=random.uniform(0.05, 0.2))
         model.optimize(max_iters=_ARD_STEPS)
         models.append(model)
     best = max(models, key=lambda model: model.log_likelihood())
-    stretch = 1 / (scale * np.maximum(best.kern.lengthscale.values, 1e-3))
+    stretch = 1 / (scale * best.kern.lengthscale.values.clip(_SHORTEST))
     return _kernel_of(best, 1.0), stretch.astype(np.float32)
 
 

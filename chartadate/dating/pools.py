@@ -6,7 +6,7 @@ from typing import Protocol
 import numpy as np
 
 from chartadate.dating.batches import batches, in_threads
-from chartadate.dating.clues import NOBODY, circumstances, clue_sources, clues
+from chartadate.dating.clues import NOBODY, circumstances, clue_sources, clues, finest_width
 from chartadate.dating.experts import Opinions
 from chartadate.dating.groups import FOLDS, UNSEEN, folds_of
 from chartadate.dating.network import Lessons, Network, learn
@@ -69,6 +69,7 @@ class Scaling:
 class LearnedPool:
     """A weighted product of clues. Network f has learned from every fold but f."""
 
+    finest: float
     clue_scaling: Scaling
     circumstance_scaling: Scaling
     networks: list[Network]
@@ -82,12 +83,17 @@ class LearnedPool:
         random = np.random.default_rng(0)
         chosen = random.permutation(len(opinions))[:_MOST_LESSONS]
         spans, groups = spans[chosen], groups[chosen]
+        finest = finest_width(spans[np.unique(groups, return_index=True)[1]])
         inside = _YEARS_INSIDE if np.ptp(spans, axis=1).any() else 1
 
         def prepare(rows: slice) -> tuple[Floats, Floats, Floats]:
             some = opinions[chosen[rows]]
             years, log_widths = _sample_years(some, spans[rows], inside, rows.start)
-            return np.moveaxis(clues(some, years), 0, -1).copy(), circumstances(some), log_widths
+            return (
+                np.moveaxis(clues(some, finest, years), 0, -1).copy(),
+                circumstances(some),
+                log_widths,
+            )
 
         parts = in_threads(prepare, batches(len(chosen), 256))
         sampled, around, log_widths = (np.concatenate(part) for part in zip(*parts, strict=True))
@@ -95,7 +101,7 @@ class LearnedPool:
         lessons = Lessons(
             clue_scaling(sampled), _bounded(circumstance_scaling(around)), log_widths, inside
         )
-        owners, freedom = clue_sources(opinions)
+        owners, freedom = clue_sources(opinions, finest)
         experts = range(opinions["votes"].shape[1])
         heard = [np.ones_like(owners), *(np.isin(owners, [e, NOBODY]) for e in experts)]
         freedoms = (np.array(heard) * freedom).astype(np.float32)
@@ -107,7 +113,7 @@ class LearnedPool:
 
         networks = in_threads(learn_without, range(FOLDS), progress, "Weighing the experts")
         shares = sum(_reliance(network, lessons, owners) for network in networks)
-        return cls(clue_scaling, circumstance_scaling, networks, shares / np.sum(shares))
+        return cls(finest, clue_scaling, circumstance_scaling, networks, shares / np.sum(shares))
 
     def log_curves(self, opinions: Opinions, folds: Indices) -> Floats:
         curves = np.zeros((len(self.shares) + 1, *opinions["prior"].shape), np.float32)
@@ -116,7 +122,7 @@ class LearnedPool:
             members = np.flatnonzero(folds == fold)
             for batch in batches(len(members), 32):
                 some = opinions[members[batch]]
-                found = clues(some)
+                found = clues(some, self.finest)
                 self.clue_scaling(np.moveaxis(found, 0, -1))
                 around = _bounded(self.circumstance_scaling(circumstances(some)))
                 scores = sum(network.scores(found, around) for network in networks)

@@ -13,7 +13,7 @@ from chartadate.features.text.ngrams import NgramCounts, Ngrams, count_ngrams
 
 # For a batch this large, n-grams in this share of the texts are quicker in a dense product.
 _DENSE_BATCH = 48
-_DENSE_SHARE = 0.07
+_DENSE_SHARE = 0.18
 _DAMPED_COUNTS = (1 + np.log(np.maximum(np.arange(256), 1))).astype(np.float32)
 
 

@@ -1,0 +1,56 @@
+from itertools import islice
+
+import numpy as np
+import pytest
+
+from chartadate.dates.spellings import parse_date
+from chartadate.dating.explanation import word_pulls
+from chartadate.dating.records import Evidence, Example
+from chartadate.dating.training import train
+from chartadate.features.text.cleaning import plain_text
+from chartadate.formats.tables import read_table
+
+MODERN = [
+    """The council agreed yesterday that a new swimming pool will be built next to the school. It is
+    expected to cost about two million pounds, and work could start before the spring.""",
+    """Kommunestyret vedtok i går å bygge en ny hall ved skolen. Prosjektet er ventet å koste
+    rundt to millioner kroner, og ordføreren sier at arbeidet kan starte allerede til våren.""",
+]
+
+
+@pytest.fixture(scope="module")
+def norway(shared_data):
+    """A model of 800 charters, and 400 further training rows to try it on."""
+    rows = islice(read_table(shared_data / "norway" / "torn.csv").rows, 1200)
+    examples = [
+        Example(key, Evidence(plain_text(text)), parse_date(date))
+        for key, (_, date, text) in enumerate(rows)
+    ]
+    return train(examples[:800]).model, examples[800:]
+
+
+@pytest.mark.parametrize(("letters", "worst"), [(None, 14), (200, 17)])
+def test_norwegian_charters_are_dated_with_honest_intervals(norway, letters, worst):
+    model, others = norway
+    found = model.predict_many([Evidence(e.evidence.text[:letters]) for e in others])
+    dated = [(p, e.date.low) for row, e in enumerate(others) if (p := found[row].posterior)]
+    assert len(dated) >= 0.99 * len(others)
+    assert np.mean([abs(posterior.median - year) for posterior, year in dated]) < worst
+    assert 0.87 < np.mean([year in posterior.interval(0.9) for posterior, year in dated]) < 0.96
+
+
+@pytest.mark.parametrize("text", MODERN)
+def test_modern_text_gets_no_year(norway, text):
+    assert norway[0].predict(Evidence(plain_text(text))).posterior is None
+
+
+def test_removing_the_words_called_late_moves_the_estimate_earlier(norway):
+    model, others = norway
+    shifts = []
+    for example in others[:30]:
+        words, pulls = np.array(example.evidence.text.split()), word_pulls(model, example.evidence)
+        without = Evidence(" ".join(words[pulls < np.quantile(pulls, 0.9)]))
+        shifts.append(
+            model.predict(without).posterior.mean - model.predict(example.evidence).posterior.mean
+        )
+    assert np.mean(np.less(shifts, 0)) >= 0.9
