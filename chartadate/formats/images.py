@@ -17,6 +17,7 @@ from chartadate.formats.records import FormatError
 
 # Pillow knows many more, some through outside programs; archives use these.
 KINDS = ("JPEG", "PNG", "TIFF", "JPEG2000", "WEBP", "BMP", "GIF")
+STRIP_ROWS = 64
 # A JPEG 2000 codestream's start, then its coding style, which gives the count of halvings.
 JPEG2000_LEVELS = re.compile(rb"\xff\x4f\xff\x51.{38,2000}?\xff\x52\x00.{6}(.)", re.DOTALL)
 
@@ -86,10 +87,12 @@ def upright(image: Image.Image, longest: int | None = None, *, grey: bool = Fals
     image.load()
     ImageOps.exif_transpose(image, in_place=True)
     picture = _eight_bit(image)
-    picture = picture.convert("L" if grey or picture.mode == "L" else "RGB")
+    mode = "L" if grey or picture.mode == "L" else "RGB"
+    if picture.mode != mode:
+        picture = picture.convert(mode)
     if longest:
         picture.thumbnail((longest, longest))
-    return picture
+    return picture.copy() if picture is image else picture  # a plain picture, free of its file
 
 
 def _halve(image: Any, times: int) -> None:
@@ -101,15 +104,26 @@ def _halve(image: Any, times: int) -> None:
     image._size = tuple(side + -side % 2**times for side in image.size)
 
 
+def _rescaled(image: Image.Image) -> Image.Image:
+    """Deep grey as 8 bits, a strip at a time, since a whole scan in floats takes gigabytes."""
+    tops = range(0, image.height, STRIP_ROWS)
+
+    def strip(top: int) -> NDArray[np.float32]:
+        part = image.crop((0, top, image.width, min(top + STRIP_ROWS, image.height)))
+        return np.nan_to_num(np.asarray(part, dtype=np.float32), posinf=0)
+
+    # Scanners put 8 to 16 bits in these, so the brightest pixel tells the scale.
+    brightest = max(float(strip(top).max()) for top in tops)
+    white = next((level for level in (1, 255, 4095, 65535) if brightest <= level), brightest)
+    grey = np.empty((image.height, image.width), np.uint8)
+    for top in tops:
+        grey[top : top + STRIP_ROWS] = (strip(top) * (255 / white) + 0.5).clip(0, 255)
+    return Image.fromarray(grey)
+
+
 def _eight_bit(image: Image.Image) -> Image.Image:
     if image.mode.startswith(("I", "F")):
-        # Scanners put 8 to 16 bits in these, so the brightest pixel tells the scale.
-        values = np.nan_to_num(np.asarray(image, dtype=np.float32), posinf=0)
-        brightest = values.max()
-        white = next((top for top in (1, 255, 4095, 65535) if brightest <= top), brightest)
-        values *= 255 / white
-        values += 0.5
-        return Image.fromarray(values.clip(0, 255, out=values).astype(np.uint8))
+        return _rescaled(image)
     if image.has_transparency_data:
         paper = Image.new("RGB", image.size, "white")
         ink = image.convert("RGBA")

@@ -3,6 +3,7 @@
 import io
 import threading
 from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
 
@@ -24,11 +25,13 @@ ENDINGS = (
     *(".webp", ".bmp", ".gif", ".pdf"),
 )
 GLANCE_PIXELS = 400
+HUGE_PIXELS = 50_000_000
 INK_CONTRAST = 6  # grey levels below the surrounding parchment
 INK_SHARE = 0.0005
 PDF_DOTS_PER_INCH = 300
 PDF_LONGEST_SIDE = 10_000
 
+_huge_lock = threading.Lock()  # one huge scan in memory at a time; a JPEG decodes small
 _pdfium_lock = threading.RLock()  # PDFium is not thread-safe
 
 
@@ -48,7 +51,10 @@ def read_scans(content: bytes) -> Iterator[Scan]:
     for page in pages:
         with decoding(page) as image:
             size = upright_size(image)
-            blank = is_blank(upright(image, GLANCE_PIXELS, grey=True))
+            huge = image.width * image.height > HUGE_PIXELS and image.format != "JPEG"
+            with _huge_lock if huge else nullcontext():
+                blank = is_blank(upright(image, GLANCE_PIXELS, grey=True))
+                image.close()
         yield Scan(page, *size, blank)
 
 
@@ -132,7 +138,7 @@ def _pdf_pages(content: bytes) -> Iterator[bytes]:
         finally:
             with _pdfium_lock:
                 document.close()
-    except pypdfium2.PdfiumError as error:
+    except (pypdfium2.PdfiumError, ValueError) as error:
         raise ImageError("is a damaged PDF, or one locked with a password") from error
 
 

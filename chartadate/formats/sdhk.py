@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 from chartadate.dates.spellings import DateError, parse_date
 from chartadate.formats.records import DATE_AS_WRITTEN, CharterRecord, WebImage
+from chartadate.formats.sheets import column_key
 from chartadate.formats.text import UNREADABLE
 
 SOURCE = "sdhk"
@@ -28,14 +29,14 @@ def is_mirrored() -> bool:
 
 
 def is_register(columns: Sequence[str]) -> bool:
-    return {"id", "date", "original", "medievalcopy", "edition"} <= {c.lower() for c in columns}
+    return {"id", "date", "original", "medievalcopy", "edition"} <= set(map(column_key, columns))
 
 
 def adapt(record: CharterRecord, *, photographs: bool) -> CharterRecord:
     """Apply what is known of the register to one of its rows."""
     # The register has a few stray bytes, which stand for nothing.
     metadata = {name: value.replace(UNREADABLE, "") for name, value in record.metadata.items()}
-    survives = any(value for name, value in metadata.items() if name.lower() == "original")
+    survives = any(value for name, value in metadata.items() if column_key(name) == "original")
     date, note = record.date, ""
     if record.years is None:
         try:

@@ -11,7 +11,7 @@ import zipfile
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -98,6 +98,7 @@ def _too_wide(width: int) -> str:
     )
 
 
+@lru_cache(maxsize=1024)
 def column_key(name: str) -> str:
     """A column's name without case, accents, spaces or punctuation."""
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKD", name).casefold())
