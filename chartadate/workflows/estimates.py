@@ -78,7 +78,8 @@ def estimate_evidence(
     with collection.reading() as db:
         charter = None if charter_id is None else get_charter(db, charter_id)
     group, bound = (charter.group, charter.bound) if charter else ("", None)
-    prediction = model_of(collection, run).predict(evidence, leave_out=charter_id, group=group)
+    model = model_of(collection, run)
+    prediction = model.predict(evidence, charter_id, group, hold_out_duplicates=bool(charter))
     return Estimate(run, prediction, guesses, bound)
 
 
@@ -187,12 +188,15 @@ def _predict(
     ):
         charter = source.charter
         if charter.id in known or charter.group:
-            prediction = model.predict(evidence, leave_out=charter.id, group=charter.group)
+            prediction = model.predict(
+                evidence, charter.id, charter.group, hold_out_duplicates=True
+            )
             packed |= _pack(run, [source], _as_batch(prediction))
         else:
             strangers[source] = evidence
     if strangers:
-        packed |= _pack(run, list(strangers), model.predict_many(list(strangers.values())))
+        predictions = model.predict_many(list(strangers.values()), hold_out_duplicates=True)
+        packed |= _pack(run, list(strangers), predictions)
     return packed
 
 

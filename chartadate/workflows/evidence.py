@@ -12,6 +12,7 @@ from joblib import Parallel, delayed
 
 from chartadate.dating.records import Evidence
 from chartadate.errors import ChartadateError
+from chartadate.features.image.survey import IMAGE_VERSION
 from chartadate.features.records import PageFeatures, PlainText
 from chartadate.features.text.cleaning import TEXT_VERSION, plain_text
 from chartadate.features.text.stated_year import stated_year
@@ -51,8 +52,6 @@ def batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
 
 
 def feature_versions() -> list[int]:
-    from chartadate.features.image.page import IMAGE_VERSION
-
     return [TEXT_VERSION, IMAGE_VERSION]
 
 
@@ -116,7 +115,7 @@ def page_features(
     wanted = list(dict.fromkeys(image_hashes))
     if not wanted:
         return {}
-    cache = FeatureCache(collection, f"pages-{recipe}-{feature_versions()[1]}")
+    cache = FeatureCache(collection, f"pages-{recipe}-{IMAGE_VERSION}")
     features: dict[str, PageFeatures] = {}
     for batch in batches(wanted, 16 * PAGES_AT_ONCE):
         features |= {key: unpack_arrays(packed) for key, packed in cache.read(batch).items()}

@@ -3,6 +3,7 @@
 import json
 import logging
 import os
+import signal
 import sys
 import threading
 import time
@@ -27,8 +28,9 @@ def _exit_when_cancelled(collection: Collection, job_id: int, kind: str) -> None
 
 def main() -> None:
     logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C on the portal needs no traceback
     if hasattr(os, "nice"):
-        os.nice(15)  # volunteers come first
+        os.nice(10)  # volunteers come first
     order = json.load(sys.stdin)
     job_id, kind = order["job_id"], order["kind"]
     collection = Collection(Path(order["folder"]))

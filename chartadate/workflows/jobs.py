@@ -7,6 +7,7 @@ dies, so two jobs of a kind never run at once and a dead job is known for dead.
 import json
 import logging
 import pkgutil
+import signal
 import sqlite3
 import subprocess
 import sys
@@ -96,7 +97,7 @@ def start_job(collection: Collection, actor: Actor, kind: str, **arguments: Any)
 def _supervise(collection: Collection, order: dict[str, Any]) -> None:
     command = [sys.executable, "-P", "-m", "chartadate.workflows.job_process"]
     status = subprocess.run(command, input=json.dumps(order), text=True, check=False).returncode
-    if status:
+    if status and status != -signal.SIGINT:
         logger.error("The %s job ended with status %s.", order["kind"], status)
         _fail(collection, order["job_id"], DIED)
 

@@ -89,6 +89,14 @@ def test_a_corrected_text_is_still_held_out(texts, records):
     assert abs(after - before) <= 8
 
 
+def test_a_duplicate_added_after_training_learns_nothing_from_its_twin(texts, records):
+    wrongly_dated = replace(records[0], date="1470", text=compose(1200, random.Random(2)))
+    import_records(texts, OPERATOR, [wrongly_dated])
+    train_collection(texts, OPERATOR)
+    import_records(texts, OPERATOR, [replace(wrongly_dated, reference="twin")])
+    assert estimate(texts, "twin").posterior.median < 1300
+
+
 def test_retraining_measures_only_what_changed(practice_collection, monkeypatch):
     measured, read = [], []
     measure, clean = evidence._measure, evidence.plain_text
