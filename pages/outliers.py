@@ -39,7 +39,7 @@ def show_queue() -> None:
     kinds, meaning = st.container(), st.container()
     tools = st.container(horizontal=True, vertical_alignment="center")
     count = tools.container(width="stretch")
-    restart: dict = {"on_change": back_to_first_page, "args": ["page"]}
+    restart: dict = {"on_change": back_to_first_page, "args": ["queue_page"]}
     settled = tools.toggle(
         "Include settled",
         key="settled",
@@ -78,7 +78,7 @@ def show_queue() -> None:
         st.success("Nothing of this kind awaits a decision.")
         return
     table = st.container()
-    first, ids = page_of(queue, "page")
+    first, ids = page_of(queue, "queue_page")
     with table:
         rows = list_outliers(collection, actor, ids)
         show_markup("outlier_list.html", "outliers", rows=rows, first=first, doubt=doubt)
