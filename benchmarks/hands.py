@@ -1,6 +1,6 @@
 """How well hands are matched in a catalogue whose `hand` column is known. Only images are used.
 
-python benchmarks/hands.py ranking CATALOGUE
+python benchmarks/hands.py ranking CATALOGUE [--column group]
 python benchmarks/hands.py stokes CATALOGUE
 python benchmarks/hands.py speed CATALOGUE
 """
@@ -25,8 +25,9 @@ from chartadate.hands.measures import stokes_measures
 catalogue_argument = click.argument("catalogue", type=click.Path(exists=True, path_type=Path))
 
 
-def hands_of(catalogue: Path) -> NDArray[np.str_]:
-    return np.array([row["hand"] for row in imaged_rows(catalogue)])
+def hands_of(catalogue: Path, column: str = "hand") -> NDArray[np.str_]:
+    """A page with an empty cell matches no other."""
+    return np.array([row[column] or f"unknown {row['id']}" for row in imaged_rows(catalogue)])
 
 
 def hits(distances: NDArray, hands: NDArray) -> NDArray[np.bool_]:
@@ -82,8 +83,9 @@ def main() -> None:
 
 @main.command(help="Whether each page's nearest page is in its own hand.")
 @catalogue_argument
-def ranking(catalogue: Path) -> None:
-    hands = hands_of(catalogue)
+@click.option("--column", default="hand", help="The column that holds the right answer.")
+def ranking(catalogue: Path, column: str) -> None:
+    hands = hands_of(catalogue, column)
     halves = np.unique(hands, return_inverse=True)[1] % 2 == 0
     plain, mixed, measures = [], [], []
     for row, grey in enumerate(first_pages(catalogue)):

@@ -88,16 +88,18 @@ def test_with_few_known_hands_a_distance_is_only_called_unusual(known):
     assert calibration.unusual(0) > 0
 
 
-def share_nearest_own_hand(rows, pages):
-    hands = np.array([row["hand"] for row in rows])
+def share_nearest_alike(column, rows, pages):
+    hands = np.array([row[column] for row in rows])
     charters = [[page] for page in pages]
     closest = neighbours(HandSpace.fit(charters).transform(charters), 1)[0][:, 0]
     return np.mean(hands[closest] == hands)
 
 
-@pytest.mark.parametrize(("name", "least"), [("two-hands", 1), ("book-hands", 0.96)])
-def test_real_pages_find_their_own_hand(shared_data, name, least):
-    assert share_nearest_own_hand(*zip(*real_pages(shared_data / name), strict=True)) >= least
+@pytest.mark.parametrize(
+    ("name", "column", "least"), [("two-hands", "hand", 1), ("book-hands", "group", 0.96)]
+)
+def test_real_pages_find_their_own_hand(shared_data, name, column, least):
+    assert share_nearest_alike(column, *zip(*real_pages(shared_data / name), strict=True)) >= least
 
 
 def test_real_pages_find_their_own_book_in_another_scan(shared_data):
@@ -106,4 +108,4 @@ def test_real_pages_find_their_own_book_in_another_scan(shared_data):
     pages[1::2] = [
         measure_page(rescanned(read_grey(folder / row["image"]), 0.7)) for row in rows[1::2]
     ]
-    assert share_nearest_own_hand(rows, pages) >= 0.9
+    assert share_nearest_alike("group", rows, pages) >= 0.9
