@@ -3,7 +3,6 @@
 import random
 from collections.abc import Callable, Iterator
 from enum import StrEnum
-from itertools import islice
 
 from sqlite_utils import Database
 
@@ -16,6 +15,7 @@ from chartadate.store.tasks import Task, Work
 from chartadate.store.transcriptions import current_round
 from chartadate.workflows.desk_access import account_for, may_review
 from chartadate.workflows.desk_settings import TRANSCRIPTIONS_NEEDED
+from chartadate.workflows.evidence import batches
 from chartadate.workflows.survey import Ranking, Survey, survey_of
 
 DATED_SHARE = 1 / 3
@@ -127,8 +127,7 @@ def _mixed(ranking: Ranking, language: str) -> Iterator[list[int]]:
     dated_first = random.random() < DATED_SHARE
     for ranked in (ranking.dated, ranking.undated)[:: 1 if dated_first else -1]:
         ids = (candidate.id for candidate in ranked if language in ("", candidate.language))
-        while batch := list(islice(ids, BATCH)):
-            yield batch
+        yield from batches(ids, BATCH)
 
 
 def _lull(survey: Survey, work: Work, language: str) -> Lull:

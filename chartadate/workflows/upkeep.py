@@ -12,6 +12,8 @@ from chartadate.store.collection import Collection
 from chartadate.store.estimates import stale_estimates, unlearned_count
 from chartadate.store.runs import current_run
 from chartadate.store.settings import Setting
+from chartadate.workflows.estimates import refresh_estimates
+from chartadate.workflows.explaining import warm_up
 from chartadate.workflows.importing import start_due_photographs
 from chartadate.workflows.jobs import is_running, latest_job, start_job
 from chartadate.workflows.permissions import require
@@ -22,6 +24,8 @@ logger = logging.getLogger(__name__)
 # How many new or changed charters start a training by themselves. Zero means never.
 RETRAIN_AFTER = Setting("retrain_after", 0)
 ROUND_SECONDS = 5
+# Up to this many stale estimates are quicker to redo here than in a new process.
+WORTH_A_PROCESS = 20
 # A job that failed or was cancelled is left alone for this long.
 PAUSE_SECONDS = 900
 
@@ -38,13 +42,19 @@ def start_upkeep(collection: Collection) -> Callable[[], None]:
     since = time.time()
 
     def rounds() -> None:
+        warmed_up = None
         while not stopped.is_set():
             try:
                 start_due_job(collection, since)
                 start_due_photographs(collection, OPERATOR)
+                with collection.reading() as db:
+                    run = current_run(db)
+                if run and run.id != warmed_up:
+                    warmed_up = run.id
+                    warm_up(collection)
                 update_index(collection)
             except Exception:
-                logger.exception("Could not start the collection's background work.")
+                logger.exception("The collection's upkeep failed.")
             stopped.wait(ROUND_SECONDS)
 
     thread = threading.Thread(target=rounds, name="upkeep", daemon=True)
@@ -84,4 +94,8 @@ def _due(collection: Collection) -> tuple[str | None, dict[str, Any]]:
         threshold = RETRAIN_AFTER.read(db)
         if threshold and unlearned_count(db) >= threshold:
             return "train", {"recipe": run.recipe}
-        return "estimates" if stale_estimates(db) else None, {}
+        stale = stale_estimates(db)
+    if len(stale) > WORTH_A_PROCESS:
+        return "estimates", {}
+    refresh_estimates(collection, stale)
+    return None, {}

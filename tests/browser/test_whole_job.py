@@ -32,7 +32,7 @@ def test_start_empty_transcribe_guess_retrain_and_see_the_results(browser, start
     expect(page.get_by_text("Model 1 learned from")).to_be_visible(**LONG_JOB)
     expect(page.get_by_text("say nothing of real accuracy")).to_be_visible()
 
-    portal.go(page, "transcribe")
+    archivist, page = page, portal.visit(browser, Role.VOLUNTEER, "transcribe")
     page.get_by_label("Year", exact=True).fill("1320")
     page.keyboard.press("Enter")
     typed = next(record.text for record in generate_charters(1, seed=8, images=False))
@@ -44,7 +44,7 @@ def test_start_empty_transcribe_guess_retrain_and_see_the_results(browser, start
         charter = find_charter(db, reference)
         assert texts_of(db)[charter.id] == typed
 
-    portal.go(page, "model")
+    page = archivist
     expect(page.get_by_text("1 charter has been added or changed")).to_be_visible()
     page.get_by_role("button", name="Retrain").click()
     expect(page.get_by_role("button", name="Cancel")).to_be_visible()

@@ -6,6 +6,7 @@ import pytest
 from chartadate.crowd.roles import OPERATOR
 from chartadate.errors import ChartadateError
 from chartadate.formats.records import CharterRecord
+from chartadate.store.estimates import stale_estimates
 from chartadate.store.runs import current_run
 from chartadate.workflows import jobs, upkeep
 from chartadate.workflows.importing import import_records
@@ -79,6 +80,11 @@ def test_upkeep_starts_what_is_due(collection, records, monkeypatch):
     upkeep.set_retrain_after(collection, OPERATOR, 2)
     assert upkeep.start_due_job(collection) is None
     import_records(collection, OPERATOR, [CharterRecord("one", text="Sciant presentes")])
-    assert upkeep.start_due_job(collection) == "estimates"
+    with monkeypatch.context() as patch:
+        patch.setattr(upkeep, "WORTH_A_PROCESS", 0)
+        assert upkeep.start_due_job(collection) == "estimates"
+    assert upkeep.start_due_job(collection) is None
+    with collection.reading() as db:
+        assert stale_estimates(db) == []
     import_records(collection, OPERATOR, [CharterRecord("two", text="Sciant futuri")])
     assert upkeep.start_due_job(collection) == "train"

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from chartadate.crowd.roles import OPERATOR
+from chartadate.dates.ranges import YearRange
 from chartadate.dating.evaluation import ALL, BASELINE
 from chartadate.errors import ChartadateError
 from chartadate.formats.records import CharterRecord
@@ -12,12 +13,14 @@ from chartadate.practice.charters import generate_charters
 from chartadate.practice.wording import compose
 from chartadate.store.charters import find_charter, list_charters
 from chartadate.store.estimates import stale_estimates, unlearned_count
+from chartadate.store.guesses import Made, add_guess
 from chartadate.store.runs import current_run, finished_runs
 from chartadate.workflows import evidence, training
 from chartadate.workflows.estimates import estimate_of, refresh_estimates, stored_estimates
 from chartadate.workflows.evaluation import Selection, held_out
 from chartadate.workflows.importing import import_records
 from chartadate.workflows.training import return_to_run, train_collection
+from tests.people import make_account
 
 
 def estimate(collection, reference):
@@ -95,6 +98,19 @@ def test_a_duplicate_added_after_training_learns_nothing_from_its_twin(texts, re
     train_collection(texts, OPERATOR)
     import_records(texts, OPERATOR, [replace(wrongly_dated, reference="twin")])
     assert estimate(texts, "twin").posterior.median < 1300
+
+
+def test_a_guess_and_a_block_leave_the_estimate_known_to_be_stale(texts):
+    train_collection(texts, OPERATOR)
+    volunteer = make_account(texts, "Volunteer")
+    with texts.writing() as db:
+        add_guess(db, 5, volunteer.account_id, YearRange(1300, 1340), Made.BLIND)
+        assert stale_estimates(db) == [5]
+    refresh_estimates(texts)
+    with texts.writing() as db:
+        assert stale_estimates(db) == []
+        db["accounts"].update(volunteer.account_id, {"blocked": 1})
+        assert stale_estimates(db) == [5]
 
 
 def test_retraining_measures_only_what_changed(practice_collection, monkeypatch):

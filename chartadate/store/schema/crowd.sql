@@ -101,3 +101,15 @@ CREATE VIEW withheld_charters AS
 SELECT charter_id FROM flags JOIN accounts ON accounts.id = account_id
 WHERE state = 'upheld' OR (state = 'open' AND NOT blocked)
 GROUP BY charter_id HAVING max(state = 'upheld') OR count(DISTINCT account_id) >= 2;
+
+-- So that a crash between a write and its new estimate leaves the estimate known to be stale.
+CREATE TRIGGER guess_added AFTER INSERT ON guesses BEGIN
+    UPDATE estimates SET revision = -1
+    WHERE run_id = (SELECT id FROM current_run) AND charter_id = new.charter_id;
+END;
+
+CREATE TRIGGER guesser_blocked AFTER UPDATE OF blocked ON accounts BEGIN
+    UPDATE estimates SET revision = -1
+    WHERE run_id = (SELECT id FROM current_run)
+        AND charter_id IN (SELECT charter_id FROM guesses WHERE account_id = new.id);
+END;

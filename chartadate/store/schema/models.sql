@@ -20,7 +20,8 @@ ORDER BY chosen DESC LIMIT 1;
 CREATE TABLE estimates (
     run_id INTEGER NOT NULL REFERENCES runs,
     charter_id INTEGER NOT NULL REFERENCES charters,
-    -- The charter's revision when the run read it (empty if it came later), and when last dated.
+    -- The charter's revision when the run read it (empty if it came later), and when last dated
+    -- (-1 once a guess or a bound has changed).
     trained_revision INTEGER,
     revision INTEGER NOT NULL,
     no_basis TEXT NOT NULL,
@@ -60,6 +61,11 @@ CREATE TABLE estimates (
 
 CREATE VIEW current_estimates AS
 SELECT * FROM estimates WHERE run_id = (SELECT id FROM current_run);
+
+CREATE TRIGGER bound_changed AFTER UPDATE OF bound_min, bound_max ON charters BEGIN
+    UPDATE estimates SET revision = -1
+    WHERE run_id = (SELECT id FROM current_run) AND charter_id = new.id;
+END;
 
 CREATE TABLE curves (
     run_id INTEGER NOT NULL REFERENCES runs,
