@@ -33,6 +33,7 @@ LARGEST_EXACT = 15_000
 CIRCLE_SIZE = 6_000
 # Up to here every expert has a process of its own; beyond, only the one that blends them all.
 _LARGEST_SEPARATE = 2_500
+_MOST_LESSONS = 20_000
 _KERNEL_SAMPLE = 250
 _NARROWING = {LANGUAGE: 0.2, IMAGE: 1.0}
 _USAGE = (WORD_FORMS, WORDING)
@@ -53,11 +54,12 @@ def fit_panel(
     experts, opinions = _fit_experts(
         kind, reader, evidences, dated, timeline.length, stage(progress, 0, 0.7)
     )
-    lessons, rows = opinions, np.arange(len(dated))
+    rows = np.random.default_rng(0).permutation(len(dated))[:_MOST_LESSONS]
+    lessons = opinions[rows]
     if kind == LANGUAGE:
         torn, fragments = _fragments(evidences)
         more = experts.consult(fragments, dated.groups[torn, None], stage(progress, 0.7, 0.8))
-        lessons, rows = np.concatenate([opinions, more], dtype=more.dtype), np.append(rows, torn)
+        lessons, rows = np.concatenate([lessons, more], dtype=more.dtype), np.append(rows, torn)
     pool = LearnedPool.fit(lessons, dated.spans[rows], dated.groups[rows], stage(progress, 0.8, 1))
     return Panel(experts, pool, Trust.fit(kind, opinions), len(dated)), opinions
 
@@ -95,14 +97,16 @@ def _fit_experts(
             plan = _plan(kind, spaces, theirs, dated[members], length)
         part = stage(progress, number / len(memberships), (number + 1) / len(memberships))
         circle, own = Circle(dated[members], length, spaces, plan).fit(theirs, part)
-        _appraise_all(own, kind, [evidences[row] for row in members], circle)
+        _appraise_all(own, kind, [evidences[row] for row in members.tolist()], circle)
         experts.circles.append(circle)
         if number == 0:
             opinions = experts.blank_opinions(len(dated))
         at_home = routes[members] == number
         opinions[members[at_home]], heard[members[at_home]] = own[at_home], True
     strays = np.flatnonzero(~heard)
-    opinions[strays] = experts.consult([evidences[r] for r in strays], dated.groups[strays, None])
+    opinions[strays] = experts.consult(
+        [evidences[r] for r in strays.tolist()], dated.groups[strays, None]
+    )
     return experts, opinions
 
 
@@ -130,7 +134,7 @@ def _plan(
     scales = {name: 1 / max(float(d.mean()), 1e-3) for name, d in distances.items()}
     shares = {n: TEXT_EXPERTS[n][1] if kind == LANGUAGE else 1 / len(spaces) for n in spaces}
     blend = {name: shares[name] * scales[name] for name in spaces}
-    blended = sum(share * distances[name] for name, share in blend.items())
+    blended = Expert(kind, blend, None).distances(distances)
     kernel = fit_kernel(blended, _targets(dated.spans[sample], length))
     if len(spaces) == 1:
         return [Expert(next(iter(spaces)), blend, kernel)]
@@ -156,7 +160,7 @@ def _fragments(evidences: Sequence[Evidence]) -> tuple[Indices, list[Evidence]]:
     """Torn pieces of some dated texts, from which the pool learns how little a few lines tell."""
     random = np.random.default_rng(0)
     count = len(evidences)
-    torn = random.permutation(count)[: np.clip(count // 3, 80, 1200)]
+    torn = random.permutation(count)[: np.clip(count // 3, 80, 800)]
     fragments = []
     for row in torn:
         words = evidences[row].text.split()

@@ -138,7 +138,8 @@ class Circle:
 
         in_threads(regress, batches(count, BATCH), stage(progress, 0.9, 1), "Holding charters out")
         solved = [replace(e, solver=s.packed()) for e, s in zip(processes, solvers, strict=True)]
-        return replace(self, experts=solved + self.experts[len(solved) :]), opinions
+        spaces = {name: space.packed() for name, space in self.spaces.items()}
+        return replace(self, spaces=spaces, experts=solved + self.experts[len(solved) :]), opinions
 
     def consult(self, inputs: Inputs, groups: Indices) -> Opinions:
         """Opinions of a batch of charters, each without the dated charters of its groups."""

@@ -11,7 +11,7 @@ from chartadate.dating.groups import FOLDS, folds_of
 from chartadate.dating.panels import Verdicts
 from chartadate.dating.timeline import Floats, Indices, bumps, normalised
 
-_MOST_LESSONS = 2000
+_MOST_LESSONS = 1000
 # Where few charters have two kinds of evidence, the weights stay near these.
 _FIRST_WEIGHT, _FURTHER_WEIGHT, _LEEWAY = 0.8, 0.6, 0.3
 # A further panel says nothing of years that it has no dated charters from.
@@ -104,9 +104,12 @@ def _learn(terms: Floats, spans: Indices) -> Floats:
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         scores = np.tensordot(weights, terms, 1)
-        log_mass = np.logaddexp.reduce
-        misfit = (log_mass(scores, axis=1) - log_mass(scores + outside, axis=1)).sum()
-        slope = np.tensordot(terms, normalised(scores) - normalised(scores + outside), 2)
+        within = scores + outside
+        anywhere, inside = normalised(scores), normalised(within)
+        # The log of a sum is that of its largest term, less the log of that term's share.
+        log_sums = scores.max(axis=1) - np.log(anywhere.max(axis=1))
+        misfit = (log_sums - within.max(axis=1) + np.log(inside.max(axis=1))).sum()
+        slope = np.tensordot(terms, anywhere - inside, 2)
         stray = (weights - usual) / _LEEWAY
         return misfit + stray @ stray / 2, slope + stray / _LEEWAY
 

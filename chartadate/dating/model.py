@@ -86,7 +86,7 @@ class Model:
                 )
         no_basis = [
             "" if known else self._no_basis(evidence)
-            for evidence, known in zip(evidences, heard.any(axis=0), strict=True)
+            for evidence, known in zip(evidences, posterior.max(axis=1, initial=0), strict=True)
         ]
         return Predictions(self.timeline.first_year, posterior, no_basis, self._curves(hearing))
 

@@ -13,8 +13,9 @@ from chartadate.dating.timeline import Floats, normalised
 _HIDDEN = 24
 _BATCH = 96
 _RATE = 0.02
-_PENALTY = 5.0
-_GATE_PENALTY = 3.0
+_PENALTY = 3.0
+_SMALL = 1000  # groups; below this the penalty rises more steeply
+_GATE_PENALTY = 15.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,6 +90,7 @@ def learn(lessons: Lessons, rows: np.ndarray, freedoms: Floats, groups: int, see
     ]
     network = Network(*weights)
     penalties = [1 / np.maximum(freedoms, 0.1) ** 2, _GATE_PENALTY, 1, 1, 1]
+    strictness = _PENALTY / groups * (1 + _SMALL / groups)
     means = [np.zeros_like(weight) for weight in weights]
     squares = [np.zeros_like(weight) for weight in weights]
     steps = int(np.clip(len(rows) / 6, 200, 1500))
@@ -99,7 +101,7 @@ def learn(lessons: Lessons, rows: np.ndarray, freedoms: Floats, groups: int, see
         for weight, gradient, penalty, mean, square in zip(
             weights, gradients, penalties, means, squares, strict=True
         ):
-            gradient += _PENALTY / groups * penalty * weight
+            gradient += strictness * penalty * weight
             mean += 0.1 * (gradient - mean)
             square += 0.01 * (gradient**2 - square)
             weight -= rate * mean / (np.sqrt(square) + 1e-7)

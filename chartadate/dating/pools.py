@@ -15,7 +15,6 @@ from chartadate.progress import Progress
 
 _YEARS_INSIDE = 8
 _YEARS_OUTSIDE = 39
-_MOST_LESSONS = 20_000
 
 
 class Pool(Protocol):
@@ -80,14 +79,11 @@ class LearnedPool:
         cls, opinions: Opinions, spans: Indices, groups: Indices, progress: Progress
     ) -> "LearnedPool":
         """Learn from held-out opinions of charters whose dates are `spans`."""
-        random = np.random.default_rng(0)
-        chosen = random.permutation(len(opinions))[:_MOST_LESSONS]
-        spans, groups = spans[chosen], groups[chosen]
         finest = finest_width(spans[np.unique(groups, return_index=True)[1]])
         inside = _YEARS_INSIDE if np.ptp(spans, axis=1).any() else 1
 
         def prepare(rows: slice) -> tuple[Floats, Floats, Floats]:
-            some = opinions[chosen[rows]]
+            some = opinions[rows]
             years, log_widths = _sample_years(some, spans[rows], inside, rows.start)
             return (
                 np.moveaxis(clues(some, finest, years), 0, -1).copy(),
@@ -95,7 +91,7 @@ class LearnedPool:
                 log_widths,
             )
 
-        parts = in_threads(prepare, batches(len(chosen), 256))
+        parts = in_threads(prepare, batches(len(opinions), 256))
         sampled, around, log_widths = (np.concatenate(part) for part in zip(*parts, strict=True))
         clue_scaling, circumstance_scaling = Scaling.of(sampled, 0.01), Scaling.of(around, 0.05)
         lessons = Lessons(
@@ -112,8 +108,8 @@ class LearnedPool:
             return learn(lessons, rows, freedoms, len(np.unique(groups[rows])), fold)
 
         networks = in_threads(learn_without, range(FOLDS), progress, "Weighing the experts")
-        shares = sum(_reliance(network, lessons, owners) for network in networks)
-        return cls(finest, clue_scaling, circumstance_scaling, networks, shares / np.sum(shares))
+        shares = np.sum([_reliance(network, lessons, owners) for network in networks], axis=0)
+        return cls(finest, clue_scaling, circumstance_scaling, networks, shares / shares.sum())
 
     def log_curves(self, opinions: Opinions, folds: Indices) -> Floats:
         curves = np.zeros((len(self.shares) + 1, *opinions["prior"].shape), np.float32)

@@ -47,7 +47,10 @@ class Lookalikes:
     def fit(cls, inputs: Inputs, largest: int) -> tuple["Lookalikes", list[Indices]]:
         """Also return each circle's members: `largest` of them, its own and the nearest others."""
         sketches = _sketches(inputs)
-        directions, borders, branches, circles = [], [], [], []
+        directions: list[Floats] = []
+        borders: list[float] = []
+        branches: list[list[int]] = []
+        circles: list[Indices] = []
 
         def divide(rows: Indices, parts: int, outside: Floats) -> int:
             if parts == 1:
@@ -86,7 +89,7 @@ def _sketches(inputs: Inputs) -> Floats:
         return first
     sketches = np.zeros((len(first), _SKETCH_SIZE), np.float32)
     for rows in batches(len(first), 2000):
-        triples = count_ngrams(first[rows], Ngrams("characters", 3, 3))
+        triples = count_ngrams(list(first[rows]), Ngrams("characters", 3, 3))
         columns = np.repeat(triples.hashes % _SKETCH_SIZE, triples.spread).astype(np.intp)
         cells = triples.texts * np.intp(_SKETCH_SIZE) + columns
         np.add.at(sketches[rows].ravel(), cells, triples.counts.astype(np.float32))

@@ -8,12 +8,14 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from chartadate.dating.batches import batches
 from chartadate.dating.timeline import Floats, Indices
 from chartadate.features.text.ngrams import NgramCounts, Ngrams, count_ngrams
 
 # For a batch this large, n-grams in this share of the texts are quicker in a dense product.
 _DENSE_BATCH = 48
 _DENSE_SHARE = 0.18
+_LARGEST_UNPACKED = 2000
 _DAMPED_COUNTS = (1 + np.log(np.maximum(np.arange(256), 1))).astype(np.float32)
 
 
@@ -24,10 +26,14 @@ class Space(Protocol):
     def holding(self, values: Any) -> "Space":
         """The same kind of space, with other dated charters in it."""
 
+    def packed(self) -> "Space":
+        """The space as a model keeps it: nearly the same, and small."""
+
 
 @dataclass(frozen=True, eq=False)
 class VectorSpace:
-    points: Floats  # centred and stretched
+    points: Floats | NDArray[np.int8]  # centred and stretched, in units of their row's scale
+    scales: Floats
     centre: Floats
     stretch: Floats
     half_squares: Floats
@@ -37,15 +43,25 @@ class VectorSpace:
         centre = vectors.mean(axis=0)
         stretch = np.ones_like(centre) if stretch is None else stretch
         points = (vectors - centre) * stretch
-        return cls(points, centre, stretch, np.vecdot(points, points) / 2)
+        scales = np.ones(len(points), np.float32)
+        return cls(points, scales, centre, stretch, np.vecdot(points, points) / 2)
 
     def holding(self, values: Floats) -> "VectorSpace":
         return VectorSpace.of(values, self.stretch)
 
+    def packed(self) -> "VectorSpace":
+        if len(self.points) <= _LARGEST_UNPACKED:
+            return self
+        units = np.abs(self.points).max(axis=1, initial=1e-20) / np.iinfo(np.int8).max
+        points = np.rint(self.points / units[:, None]).astype(np.int8)
+        return replace(self, points=points, scales=self.scales * units)
+
     def distances(self, values: Floats, held_out: NDArray[np.bool_]) -> Floats:
         queries = (values - self.centre) * self.stretch
-        distances = self.half_squares - queries @ self.points.T
-        distances += np.vecdot(queries, queries)[:, None] / 2
+        distances = self.half_squares + np.vecdot(queries, queries)[:, None] / 2
+        for rows in batches(len(self.points), 512):
+            points = self.points[rows].astype(np.float32, copy=False)
+            distances[:, rows] -= (queries @ points.T) * self.scales[rows]
         return np.maximum(distances, 0, out=distances)
 
 
@@ -73,6 +89,9 @@ class NgramSpace:
 
     def holding(self, values: Sequence[str]) -> "NgramSpace":
         return NgramSpace.of(values, self.ngrams)
+
+    def packed(self) -> "NgramSpace":
+        return self
 
     def distances(self, values: Sequence[str], held_out: NDArray[np.bool_]) -> Floats:
         index, asked = self.index, _count(values, self.ngrams)

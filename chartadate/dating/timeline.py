@@ -16,6 +16,7 @@ Indices = NDArray[np.intp]
 
 # A charter may be somewhat older or younger than any that is dated.
 _MARGIN = 30
+_SLIP, _FEWEST_TO_TELL_SLIPS = 250, 50
 
 
 @dataclass(frozen=True)
@@ -25,8 +26,13 @@ class Timeline:
 
     @classmethod
     def around(cls, dates: Sequence[YearRange]) -> "Timeline":
-        years = [year for date in dates for year in (date.low, date.high) if year is not None]
-        return cls(min(years) - _MARGIN, max(years) - min(years) + 2 * _MARGIN + 1)
+        """One or two dates centuries from all the others are slips, and do not stretch it."""
+        known = [[year for year in (date.low, date.high) if year is not None] for date in dates]
+        lows, highs = sorted(map(min, known)), sorted(map(max, known), reverse=True)
+        third = 2 if len(dates) >= _FEWEST_TO_TELL_SLIPS else 0
+        first = next(year for year in lows if lows[third] - year <= _SLIP)
+        last = next(year for year in highs if year - highs[third] <= _SLIP)
+        return cls(first - _MARGIN, last - first + 2 * _MARGIN + 1)
 
     def spans(self, dates: Sequence[YearRange]) -> Indices:
         """Each date's first and last position, (dates, 2). An open end runs to the grid's end."""
@@ -38,7 +44,7 @@ class Timeline:
             )
             for date in dates
         ]
-        return np.array(ends, np.intp).reshape(-1, 2)
+        return np.array(ends, np.intp).reshape(-1, 2).clip(0, last)
 
 
 def spread(weights: Floats, spans: Indices, length: int, charters: Indices | None = None) -> Floats:

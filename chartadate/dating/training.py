@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -66,12 +67,9 @@ def train(
             opinions[~taught] = panel.experts.consult(others, held_out[rows[~taught]], consulting)
         return panel, panel.judge(opinions, held_out[rows], stage(progress, 0.9, 1))
 
-    ends = 0.03 + 0.9 * np.cumsum([0, *map(len, teachers.values())]) / sum(
-        map(len, teachers.values())
-    )
-    heard = [
-        hear(kind, stage(progress, *ends[i : i + 2].tolist())) for i, kind in enumerate(teachers)
-    ]
+    work = np.cumsum([0, *map(len, teachers.values())])
+    steps = pairwise((0.03 + 0.9 * work / work[-1]).tolist())
+    heard = [hear(kind, stage(progress, *ends)) for kind, ends in zip(teachers, steps, strict=True)]
     panels = [panel for panel, _ in heard]
     places = np.full((len(panels), len(examples)), -1)
     for place, kind in zip(places, teachers, strict=True):

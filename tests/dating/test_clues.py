@@ -9,7 +9,7 @@ import pytest
 from chartadate.dates.ranges import YearRange
 from chartadate.dating import usage
 from chartadate.dating.network import Lessons, Network
-from chartadate.dating.spaces import NgramSpace
+from chartadate.dating.spaces import NgramSpace, VectorSpace
 from chartadate.dating.timeline import Timeline, spread
 from chartadate.features.text.ngrams import Ngrams, count_ngrams
 
@@ -81,3 +81,19 @@ def test_the_networks_gradients_are_those_of_its_loss():
         )
         moved[number] += step
         assert loss(moved) - loss(weights) == pytest.approx((gradient * step).sum(), rel=1e-3)
+
+
+def test_a_slip_of_centuries_does_not_stretch_the_timeline():
+    dates = [YearRange(year, year) for year in range(1300, 1400)]
+    slips = [YearRange(135, 135), YearRange(1950, None)]
+    timeline = Timeline.around(dates + slips)
+    assert timeline == Timeline.around(dates)
+    assert timeline.spans(slips).tolist() == [[0, 0], [timeline.length - 1] * 2]
+
+
+def test_packed_vectors_keep_their_distances():
+    vectors = np.random.default_rng(0).standard_normal((2100, 400), np.float32) / 20
+    space = VectorSpace.of(vectors)
+    expected = ((vectors[:5, None] - vectors) ** 2).sum(axis=2) / 2
+    assert space.packed().points.nbytes == space.points.nbytes / 4
+    assert np.allclose(space.packed().distances(vectors[:5], None), expected, atol=3e-3)
