@@ -1,6 +1,7 @@
 import streamlit as st
 
 from chartadate.store.hands import page_total
+from chartadate.web.hands.actions import may_edit
 from chartadate.web.hands.classes import show_class, show_classes, show_map, show_summary, show_tree
 from chartadate.web.hands.gallery import use_style
 from chartadate.web.hands.measuring import index_for
@@ -27,7 +28,7 @@ if not photographs and not forms:
     st.info("There is nothing to group yet. Import photographs, or record some letter-forms.")
     st.stop()
 
-weights = choose_weights(photographs, forms)
+weights = choose_weights(photographs, forms, may_edit(visit))
 index = None
 if weights.measures:
     with st.container():

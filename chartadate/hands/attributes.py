@@ -7,6 +7,7 @@ feature that says nothing costs nothing, and hundreds of them cannot outvote the
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -80,11 +81,11 @@ class Attributes(ABC):
         """(classes + 1, features): each class's divergence from the collection, in nats."""
 
     @abstractmethod
-    def _evidence(self, totals: list[Floats]) -> Floats:
+    def _evidence(self, totals: Sequence[Floats]) -> Floats:
         """(contrasts, features): log probability of each feature's values, up to a constant."""
 
     @abstractmethod
-    def _factors(self, totals: list[Floats], contrast: Floats) -> list[Floats]:
+    def _factors(self, totals: Sequence[Floats], contrast: Floats) -> list[Floats]:
         """Each class's log likelihood of a further hand, as coefficients of that hand's terms."""
 
 
@@ -98,11 +99,11 @@ class YesNo(Attributes):
         self.terms = [(values == 1).astype(np.float64), (values == 0).astype(np.float64)]
         self._usual = (self.mean * self.total + 0.5) / (self.total + 1)
 
-    def _share(self, totals: list[Floats], contrast: Floats) -> Floats:
+    def _share(self, totals: Sequence[Floats], contrast: Floats) -> Floats:
         yes, no = totals
         return (yes * contrast + self._usual) / ((yes + no) * contrast + 1)
 
-    def _evidence(self, totals: list[Floats]) -> Floats:
+    def _evidence(self, totals: Sequence[Floats]) -> Floats:
         yes, no = totals
         strength = 1 / np.array(self.CONTRASTS)[:, None]
         return (
@@ -111,7 +112,7 @@ class YesNo(Attributes):
             - _log_rising(strength * np.ones_like(self._usual), yes + no)
         )
 
-    def _factors(self, totals: list[Floats], contrast: Floats) -> list[Floats]:
+    def _factors(self, totals: Sequence[Floats], contrast: Floats) -> list[Floats]:
         share = self._share(totals, contrast)
         return [np.log(share), np.log1p(-share)]
 
@@ -132,13 +133,15 @@ class Measured(Attributes):
         standard = self.deviations / self.spread
         self.terms = [standard**2, standard, self.known]
 
-    def _posterior(self, totals: list[Floats], contrast: Floats) -> tuple[Floats, Floats, Floats]:
+    def _posterior(
+        self, totals: Sequence[Floats], contrast: Floats
+    ) -> tuple[Floats, Floats, Floats]:
         """The mean, its variance as a multiple of the class's, and the sum of squares about it."""
         squares, sums, counts = totals
         doubt = contrast / (1 + contrast * counts)
         return doubt * sums, doubt, squares - doubt * sums**2 + self.PRIOR_HANDS / (1 + contrast)
 
-    def _evidence(self, totals: list[Floats]) -> Floats:
+    def _evidence(self, totals: Sequence[Floats]) -> Floats:
         contrasts, counts = np.array(self.CONTRASTS)[:, None, None], totals[2]
         prior, freedom = self.PRIOR_HANDS, self.PRIOR_HANDS + counts
         squares = self._posterior(totals, contrasts)[2]
@@ -149,12 +152,12 @@ class Measured(Attributes):
         )
         return twice.sum(1) / 2 + (gammaln(freedom / 2) - gammaln(prior / 2)).sum(0)
 
-    def _normal(self, totals: list[Floats], contrast: Floats) -> tuple[Floats, Floats]:
+    def _normal(self, totals: Sequence[Floats], contrast: Floats) -> tuple[Floats, Floats]:
         """A normal in place of Student's t, so that all classes are scored in one product."""
         mean, doubt, squares = self._posterior(totals, contrast)
         return mean, (1 + doubt) * squares / (totals[2] + self.PRIOR_HANDS)
 
-    def _factors(self, totals: list[Floats], contrast: Floats) -> list[Floats]:
+    def _factors(self, totals: Sequence[Floats], contrast: Floats) -> list[Floats]:
         mean, variance = self._normal(totals, contrast)
         return [-0.5 / variance, mean / variance, -(mean**2 / variance + np.log(variance)) / 2]
 

@@ -8,9 +8,10 @@ import plotly.graph_objects as go
 from numpy.typing import NDArray
 
 from chartadate.hands.layout import Tree
+from chartadate.plots.hands import short_label
 from chartadate.plots.style import COLOURS, GREY, label, new_figure
 
-MOST_NUMBERED = 40
+MOST_NUMBERED = 16
 MOST_DRAWN_AS_SVG = 2000
 
 
@@ -42,8 +43,9 @@ def map_figure(
     )
     numbered = range(min(labels.max() + 1, MOST_NUMBERED))
     centres = np.array([np.median(places[labels == one], axis=0) for one in numbered])
+    style = {"showarrow": False, "yshift": 16, "bgcolor": "#f3eee2", "font": {"color": "#29241e"}}
     notes = [
-        {"x": x, "y": y, "text": f"<b>{one + 1}</b>", "showarrow": False, "yshift": 13}
+        {"x": x, "y": y, "text": f"<b>{one + 1}</b>", **style}
         for one, (x, y) in enumerate(centres.tolist())
     ]
     figure.update_layout(annotations=notes, showlegend=False, margin_t=8)
@@ -72,7 +74,7 @@ def tree_figure(tree: Tree, names: Sequence[str], labels: NDArray[np.intp]) -> g
     )
     figure.update_yaxes(
         tickvals=places,
-        ticktext=[label(names[row]) for row in tree.leaves],
+        ticktext=[short_label(names[row]) for row in tree.leaves],
         range=[len(names), -1],
         showgrid=False,
         zeroline=False,

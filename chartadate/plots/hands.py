@@ -12,6 +12,13 @@ from chartadate.plots.style import BLUE, COLOURS, GREY, faded, label, new_figure
 
 LONGEST_RUN_SHOWN = 45
 HINGES_IN_A_ROW = 4
+LONGEST_LABEL = 28
+
+
+def short_label(name: str) -> str:
+    """For an axis. The middle is cut, since shelfmarks differ at either end."""
+    half = LONGEST_LABEL // 2
+    return label(name if len(name) <= LONGEST_LABEL else f"{name[: half - 1]}…{name[-half:]}")
 
 
 def measure_figure(name: str, samples: Mapping[str, NDArray[Any]]) -> go.Figure:
@@ -132,5 +139,10 @@ def timeline_figure(hands: Mapping[str, Sequence[tuple[str, int, int]]]) -> go.F
         marker={"color": BLUE, "size": 8},
         hoverinfo="text",
     )
-    figure.update_yaxes(type="category", range=[len(hands) - 0.5, -0.5])
+    figure.update_yaxes(
+        type="category",
+        range=[len(hands) - 0.5, -0.5],
+        tickvals=list(range(len(hands))),
+        ticktext=[short_label(hand) for hand in hands],
+    )
     return figure.update_layout(showlegend=False, xaxis={"tickformat": "d", "showgrid": True})

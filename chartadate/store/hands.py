@@ -12,6 +12,8 @@ from chartadate.store.charters import among
 NoteKind = Literal["hand", "minim height", "removed"]
 Pair = tuple[Sample, Sample]
 
+# What catalogues write where the scribe is not known. Such charters are not in one hand.
+NO_HAND = {"?", "-", "–", "n/a", "unknown", "unidentified", "anonymous"}
 REMOVED = "(SELECT region_id FROM current_sample_notes WHERE kind = 'removed' AND value)"
 ACTIVE = "(SELECT min(practice) FROM charters)"
 
@@ -61,7 +63,7 @@ def notes(db: Database, kind: NoteKind) -> dict[Sample, Any]:
 
 def catalogue_hands(db: Database) -> dict[Sample, str]:
     rows = db.execute("SELECT id, hand FROM active_charters WHERE hand != ''")
-    return {Sample(key): hand for key, hand in rows}
+    return {Sample(key): hand for key, hand in rows if hand.casefold() not in NO_HAND}
 
 
 def save_verdict(db: Database, pair: Pair, same: bool | None, account_id: int | None) -> None:

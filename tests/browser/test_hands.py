@@ -82,6 +82,12 @@ def test_a_palaeographer_finds_confirms_names_and_clusters(portal, browser):
     expect(page.locator(".hand-gallery img")).to_have_count(13)
     page.locator(".js-plotly-plot .point").first.click(force=True)
     expect(page.get_by_text("Double-click the map")).to_be_visible()
+    page.get_by_text("Weigh or leave out features").click()
+    page.get_by_role("slider", name="All-round likeness").press("Home")
+    page.get_by_role("button", name="Cluster again").click()
+    expect(page.get_by_text("Every feature has been left out")).to_be_visible()
+    page.get_by_role("slider", name="Hinge directions").press("End")
+    page.get_by_role("button", name="Cluster again").click()
     open_tab(page, "Tree")
     expect(page.locator(".js-plotly-plot .ytick")).to_have_count(13)
     assert "Traceback" not in portal.log()
@@ -131,4 +137,22 @@ def test_letterforms_are_typed_imported_searched_and_read_only_for_the_public(po
     portal.go(visitor, "compare", charter="a2")
     expect(visitor.locator(".hand-pair")).to_have_count(10)
     expect(visitor.get_by_text("Same hand", exact=True)).to_have_count(0)
+    portal.go(visitor, "clusters")
+    visitor.get_by_role("radio", name="Letter-forms").click()
+    expect(visitor.get_by_role("heading", name="3 charters in one class")).to_be_visible()
     assert "Traceback" not in portal.log()
+
+
+def test_without_photographs_each_page_says_what_it_needs(collection, start_portal, browser):
+    import_records(collection, OPERATOR, [CharterRecord("a1", text="Omnibus")])
+    portal = start_portal(collection.folder)
+    page = portal.visit(browser, Role.ARCHIVIST)
+    for name, query, words in (
+        ("compare", {}, "No charter has a photograph"),
+        ("compare", {"tab": "Known hands"}, "No hand is known"),
+        ("clusters", {}, "nothing to group"),
+        ("letterforms", {}, "has no photograph"),
+        ("letterforms", {"tab": "By place"}, "No hand has been described"),
+    ):
+        portal.go(page, name, **query)
+        expect(page.get_by_text(words)).to_be_visible()

@@ -105,6 +105,7 @@ def test_a_palaeographers_name_outlasts_a_new_import(scribes):
     attribution.name_hand(scribes, OPERATOR, [A1], "Ivar")
     attribution.name_hand(scribes, OPERATOR, [A2], "")
     import_scans(scribes, ["a1", "a2", "a3"], hand="Revised")
+    import_scans(scribes, ["b1", "b2"], hand="Unknown")
     assert names(scribes) == {A1: "Ivar", A3: "Revised"}
     assert attribution.list_hands(scribes)[0].dated == [("a1", 1300, 1310)]
 

@@ -11,12 +11,15 @@ from chartadate.workflows.clustering import ALL_ROUND, MOST_WEIGHT, SCRIPT_MEASU
 SCRIPT, FORMS, BOTH = "Measured script", "Letter-forms", "Both"
 
 
-def choose_weights(photographs: bool, forms: Mapping[int, Letterform]) -> Weights:
+def choose_weights(photographs: bool, forms: Mapping[int, Letterform], adjustable: bool) -> Weights:
     """`forms` are those that some hand shows."""
     kinds = [SCRIPT] * photographs + [FORMS] * bool(forms) + [BOTH] * (photographs and bool(forms))
     kind = kinds[0]
     if len(kinds) > 1:
         kind = st.segmented_control("Group hands by", kinds, default=kind, required=True) or kind
+    if not adjustable:
+        # Each new weighting is a long computation, which the public must not be able to order.
+        return Weights({ALL_ROUND: float(kind != FORMS)}, float(kind != SCRIPT))
     script: dict[str, float] = {}
     letterforms, single = 0.0, {}
     with st.expander("Weigh or leave out features"), st.form(f"weights-{kind}", border=False):
