@@ -43,6 +43,27 @@ YEARS = [
     ("mil quatre cens soixante dix", 1470),
     ("one thousand four hundred and twenty-five", 1425),
     ("mil e trezentos e oitenta", 1380),
+    ("Mª CCª Lª", 1250),
+    ("mil trois cenz quatre vinz et dis", 1390),
+    ("mil CCCC IIIIxx dix neuf", 1499),
+    ("mil CCC LX deux", 1362),
+    ("mil deux cenz soissante et quinze", 1275),
+    ("mil trois cens dis et set", 1317),
+    ("one thousand five hundred threescore", 1560),
+    ("dreuzehen hundert iar und darnach in dem vier und funfzigisten iar", 1354),
+    ("zwelf hundert iar und in dem ahten und ahzigesten iare", 1288),
+    ("vierzehen hundert und sechs und drissig jar", 1436),
+    ("verteynhundert jar dar na in deme soven unde twintigesten jare", 1427),
+    *(
+        (f"tausent vierhundert und im {word} jar", 1403 + at)
+        for at, word in enumerate(
+            "dritten vierten fünfften sechsten sibenten achten neunten".split()
+        )
+    ),
+    ("M CCC vier ende tseventich", 1374),
+    ("dertienhondert sesse ende tnegentich", 1396),
+    ("duizend driehonderd en vijftig", 1350),
+    ("mille duecento ottanta", 1280),
 ]
 
 
@@ -51,7 +72,8 @@ def test_a_year_in_any_spelling_is_read_and_leaves_the_same_text(written, year):
     text = f"Datum Bergis anno domini {written} nostro sub sigillo."
     assert plain_text(text) == "datum bergis anno domini nostro sub sigillo"
     stated = stated_year(text)
-    assert (stated.year, text[stated.start : stated.end]) == (year, written)
+    assert stated.year == year
+    assert text[stated.start : stated.end] == re.sub(" [ij]are?$", "", written)
 
 
 @pytest.mark.parametrize(
@@ -60,6 +82,10 @@ def test_a_year_in_any_spelling_is_read_and_leaves_the_same_text(written, year):
         ("gort a {} are rikis vars", ["xiij", "i", "vi", "fimta", "tuttughta", "tuktunda"]),
         ("pontificatus nostri anno {}", ["decimo", "vjto", "3o", "ij", "vicesimo primo"]),
         ("anno regni regis Edwardi {}", ["quinto", "tricesimo secundo", "xxj"]),
+        ("anno regni regis Edwardi filii regis Henrici {}", ["quinto", "vj", "ijdo", "xl"]),
+        ("yere of the regne of kyng Henry after the conquest the {}", ["fyrst", "xxij", "vj"]),
+        ("indictione {} epacta", ["prima", "vi", "xii"]),
+        ("vierzehenhundert jar und im {} jar an", ["ersten", "ainczehendn", "xij"]),
         ("in the {} year of our reign", ["first", "twenty-third", "12th"]),
         ("de nostre regne le {}", ["quint", "onziesme", "xije"]),
         ("unsers reichs im {} jar", ["dritten", "achtzehenden"]),
@@ -77,6 +103,7 @@ def test_regnal_shortened_and_glued_years_leave_no_trace(clause, years):
     [
         "vi vilium at i oc j vij mic dic mihi dux lux vix illi modo dom",
         "fyrsta pening ok øfsta ok alla þer j millium fyrnemdum",
+        "don ximeno de xavier ad xanten",
         "milites census vnderthanen secundum carissimo die dominica",
         "dc̃i dcto xp̃i xpo md̃ m̾ci mdium xͥanos",
         "þæim ðe ꝑ ꝓ ⁊ & q̃ cõ \uf1ac",
@@ -91,6 +118,7 @@ def test_the_scribes_words_stay(text):
     [
         "Omnibus presens scriptum cernentibus, salutem på Dómino.",
         "OMNIBUS pre-\nsens scrip- tum cer¬\r\nnentibus; salutem på domino",
+        "Omnibus pre=\nsens scrip- | tum cer-/nentibus salutem på domino",
         "Om(n)ibus [pre]sens [scriptum?] [...] *cernen|tibus salutem på domino",
         "Omnibus¹ presens2 scriptum[3] cernentibus (sic) ſalutem [fol. 12v] på domino",
         "Omnibus presens [Nu fölger Brev No. 427.] scriptum cernentibus salutem på domino. No. 62.",
@@ -127,6 +155,13 @@ def test_words_point_into_the_text_as_typed():
         ("Era de mil e trezentos e dez anos", 1272),
         ("anno domini mcdl j Oslo", 1450),
         ("anno domini mccclxx tercia feria", 1370),
+        ("anno domini M CC L, VI idus maii", 1250),
+        ("anno domini millesimo ducentesimo quinto, tercio kalendas maii", 1205),
+        ("anno domini mcclvi idus maii", 1256),
+        ("anno domini M CC L VI idus maii", None),
+        ("l'an mil trois cens cinquante en la ville", 1350),
+        ("l'an mil trois cens et chuinkante ou mois de mai", None),
+        ("in the year MCCCLX to have and to hold", 1360),
         ("anno etc. xcix", None),
         ("a xiij are rikis vars", None),
         ("tausent gulden oder mcc mark", None),

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from chartadate.features.records import PlainText
 from chartadate.features.text.editing import spaced
-from chartadate.features.text.masking import Token, masked_positions, read_token
+from chartadate.features.text.masking import Token, masked_positions, parts_of, read_token
 
-TEXT_VERSION = 4
+TEXT_VERSION = 5
 
 
 class Word(NamedTuple):
@@ -22,7 +22,7 @@ def plain_text(text: str) -> PlainText:
     """The scribe's words in lower case, joined by single spaces, without the years."""
     tokens = [token for token in map(read_token, spaced(text).split()) if token.part]
     words = [token.plain for token in tokens]
-    for position in masked_positions("".join([token.part for token in tokens])):
+    for position in masked_positions(parts_of(tokens)):
         words[position] = ""
     return PlainText(" ".join(filter(None, words)))
 
@@ -30,7 +30,7 @@ def plain_text(text: str) -> PlainText:
 def plain_words(text: str) -> list[Word]:
     """The words of `plain_text`, each with its place in `text`."""
     tokens = located_tokens(text)
-    masked = masked_positions("".join(token.part for token, _ in tokens))
+    masked = masked_positions(parts_of(token for token, _ in tokens))
     return [Word(token.plain, *span) for at, (token, span) in enumerate(tokens) if at not in masked]
 
 

@@ -17,8 +17,10 @@ _REMARK = re.compile(
 _EDITORS_WORDS = frozenset(
     {"bagpaa", "brevtekst", "dvs", "egenhændigt", "jfr", "oppsett", "overskrift", "spesielt"}
 )
-_HYPHENS = "\\-¬\u00ad\u2010\u2011⸗"
-_BROKEN_WORD = re.compile(rf"[{_HYPHENS}](?<=[^\s\d{_HYPHENS}].)[\])]?\s++(?=[\[(]?[^\W\d])")
+_HYPHENS = "\\-=¬\u00ad\u2010\u2011⸗"
+_BROKEN_WORD = re.compile(rf"[{_HYPHENS}](?<=[^\s\d{_HYPHENS}].)[\])]?[\s/|]++(?=[\[(]?[^\W\d])")
+# Iberian scribes count the era in the feminine: Mª CCª Lª.
+_FEMININE_NUMERAL = re.compile(r"^(\W*[mdclxvij]+)ª")
 _FOOTNOTE_MARKS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _MODERN_ACCENTS = "\u0300\u0301"
 _SCRIBES_SIGNS = "&⁊⹒"
@@ -37,6 +39,7 @@ def bare_word(typed: str) -> str:
     """The letters, digits and abbreviation signs of one word, in lower case and one form."""
     word = typed.lower()
     if not (word.isascii() and word.isalnum()):
+        word = _FEMININE_NUMERAL.sub(r"\1o", word)
         word = unicodedata.normalize("NFC", word.translate(_BARE_LETTERS))
     return "" if word in _EDITORS_WORDS else word
 

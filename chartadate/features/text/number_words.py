@@ -8,56 +8,63 @@ from itertools import product
 # so only their irregular stems appear.
 _VERNACULAR = {
     1: "ein en et eit een one first fyrst først frst fyst erst eerst un ung prem premier primer"
-    " primeir hum huum",
-    2: "tu tva tve tvo to tveir tvau tveim annar annat annet andr ander adr odr audr annen zwei zwe"
-    " zwo twee second segund deux deus dous dois dos duas",
+    " primeir hum huum ain ains eins",
+    2: "tu tva tve tvo to tveir tvau tveim annar andern annat annet andr ander adr odr audr annen"
+    " zwei zwe zwo zwai twee twei twene second segund deux deus dous dois dos duas due",
     3: "þri þriug þre þrir þrim þriu þridi þredi drei dri dre drie dry derd dord drud third trois"
-    " troys tiers tres tercer terceir",
+    " troys tiers tres tercer terceir driu dreu dritten",
     4: "fior fir fiar fiur fiær fiugur fiogur fiogr fiør fær vier ver veer four quatre quatr quart"
-    " quatro",
-    5: "fim fem fim fin funf fumf vunf vif vijf fif five cinq cinc quint cinco",
-    6: "sex seks sechs ses zes sæt siæt set siet six sis sixt seis",
-    7: "siau siu sio seau seiau siev syv sia sea sieben siben sibn sib seven soven zeven sept",
-    8: "atta att otte ott acht eight huit uit oit oito ocho",
-    9: "niu nio ni nigi neun newn negen nine nin neuf nuef neuv nove nueve",
-    10: "tigir tigi tiu tio ti zehn zehen czen tein teyn tien ten dix dis dez diez",
+    " quatro fowr vierten",
+    5: "fim fem fim fin funf fumf vunf vif vijf fif five cinq cinc cinqu chiunc quint cinco"
+    " funften",
+    6: "sex seks sechs ses zes sæt siæt set siet six sis sixt seis sei",
+    7: "siau siu sio seau seiau siev syv sia sea sieben siben sibn sib seven soven zeven sept siept"
+    " siebenten sibenten",
+    8: "atta att otte ott acht achten eight huit uit oit oito ocho",
+    9: "niu nio ni nigi neun newn negen nine nin neuf nuef neuv neufv nove nueve nun"
+    " neunten nunten niun",
+    10: "tigir tigi tiu tio ti zehn zehen czen tein teyn tien ten dix dis dez diez dieci",
     11: "ellif ellef ellof elluf ellip elliv ellev ellug ølluf øllif øllug øllyk elløf elf eilf elv"
-    " eleven onze unze once",
-    12: "tolf tolv zwolf zwelf twelf twolf twaalf twelve douze doze",
-    13: "treize treze",
-    14: "quatorze catorze",
-    15: "quinze",
-    16: "seize seze",
+    " eleven onze unze once ainlif einlif ailf undici",
+    12: "tolf tolv zwolf zwelf twelf twolf twaalf twelve douze doze dodici",
+    13: "treize treze trece tredici",
+    14: "quatorze catorze catorce quattordici",
+    15: "quinze quince quindici",
+    16: "seize seze sedici",
+    17: "diciassette dezessete dezassete diecisiete",
+    18: "achzehen ahzehen diciotto dezoito dieciocho",
+    19: "diciannove dezenove dezanove diecinueve",
     20: "tiugu tiugo tiuge tiufve tyve tive tuttug tyttug tyttuk tyttok tyktut tugtug tuttugu"
     " tiug zwanzig zwantzig zwenzig zwaintzig zweintzig zwentzig zweinzig twintig twintich"
-    " twentich twentig twenty vingt vint vinte veinte veynte",
-    30: "trente trinta treinta tredive",
-    40: "quarante quarenta quorenta",
-    50: "cinquante cinquenta cinquoenta",
-    60: "soixante sexante sessenta sasenta",
-    70: "septante setenta sateenta",
-    80: "octante huitante oitenta ochenta quatrevingt quatrevint",
-    90: "nonante noventa",
+    " twentich twentig twenty vingt vint vinte veinte veynte venti vins",
+    30: "trente trinta treinta trenta tredive",
+    40: "quarante quarente quaranta quarenta quorenta",
+    50: "cinquante ciunquante chiunquante cinquanta cinquenta cinquoenta",
+    60: "soixante soissante sexante seissante sissante sessanta sessenta sasenta threescore",
+    70: "septante settanta setenta sateenta",
+    80: "octante huitante oitenta ochenta ottanta quatrevingt quatrevint quatrevins"
+    " tachtentich achtentich achtentig achzig ahzig fourscore",
+    90: "nonante novanta noventa novaenta",
     100: "hundrad hundrat hundred hundret hundrit hundrod hundrot hundrud hundr hundert hunderd"
     " honderd hondert cent cens cento ciento",
-    200: "duzentos dozientos doscientos",
+    200: "duzentos dozientos doscientos duecento",
     300: "trezentos trezientos trescientos",
     400: "quatrocientos",
     500: "quinhentos quinientos",
     1000: "þusund þusand þusend þusind þusen þusant þusent þusundrad þusundrat þusandrad tausend"
-    " tausent dusent dusend duisent duisend thousand mil",
+    " tausent dusent dusend duisent duisend dusentich dusentech thousand mil",
 }
 # The forms that Germanic units take before "-teen" and "-ty".
 _UNIT_STEMS = {
-    3: "þre þri þret drei dreis der dor drut thir",
+    3: "þre þri þret drei dreis dreu dreut dri dris driu drit dru der dor drut thir",
     4: "fior fiur fiugur fiugr figur fiogur fiør fiøra fyra fire fyri fyre vier veer four for",
     5: "fim fem femte fin funf vif vef fof fif",
-    6: "sex seks sech sechs ses sos zes six",
-    7: "siau siu sy søy seau seiau syv sieb sieben sib siben seven soven zeven",
+    6: "sex seks sech sechs ses sos zes tses six",
+    7: "siau siu sy søy seau seiau syv sieb sieben sib siben seven soven zeven tseven",
     8: "at atta otte acht tach eigh",
-    9: "ni nigie niu nio neun negen nine",
+    9: "ni nigie niu nio neun nun niun negen tnegen nine",
 }
-_TEEN = "tan tian tean ten tein tien zehn zehen"
+_TEEN = "tan tian tean ten ton tein tien zehn zehen czehen"
 _TY = "ti tia tio tiu tig tigi tigie tigir tik tug tuk tiugu tive tyve zig tzig czig sig tich"
 
 _LATIN = {
@@ -73,9 +80,9 @@ _LATIN = {
 _LATIN_BEFORE_ESIMUS = {
     18: "duodevic", 19: "undevic", 20: "vic vig", 30: "tric trig trec", 40: "quadrag",
     50: "quinquag quinqueg", 60: "sexag", 70: "septuag septag septuai", 80: "octog octuag octoag",
-    90: "nonag nonog", 100: "cent", 200: "ducent duocent", 300: "trecent tricent trescent",
+    90: "nonag nonog", 100: "cent", 200: "ducent duocent", 300: "trecent tricent trescent tresent",
     400: "quadringent quadrigent quadragent quadrincent quatringent quatrigent"
-    " quadringet quatuorcent", 500: "quingent quinquagent",
+    " quadringet quatuorcent quatercent", 500: "quingent quinquagent",
     600: "sescent sexcent", 700: "septingent", 800: "octingent", 900: "nongent noningent",
     1000: "mill",
 }  # fmt: skip
@@ -86,7 +93,7 @@ _SOUNDS = str.maketrans(
 )
 _DOUBLED = re.compile(r"(.)(?=\1)")
 _ENDING = re.compile(r"(?:[aeiou]?(?:n?[dt]|st|[gk]t)|i?es?m)?(?:[aeiou][nmrs]?|s|ae)?")
-_JOINT = re.compile(r"(?:unde?|en(?:de?)?|and|o[kg]|et|[aeiou])?")
+_JOINT = re.compile(r"(?:e?un[dt]t?e?|en(?:de?)?|and|o[kg]|et|[aeiou])?")
 _LONGEST_NUMBER = 60
 
 
@@ -99,15 +106,14 @@ def skeleton(word: str) -> str:
 
 def _stems() -> dict[str, int]:
     listed = [*_VERNACULAR.items(), *_LATIN.items()]
-    stems = {stem: value for value, spellings in listed for stem in spellings.split()}
+    stems = {skeleton(stem): value for value, spellings in listed for stem in spellings.split()}
     for value, spellings in _LATIN_BEFORE_ESIMUS.items():
         for stem, ending in product(spellings.split(), ("esim", "isim", "ecim", "escim", "ikim")):
-            stems[stem + ending] = value
+            stems[skeleton(stem + ending)] = value
     for unit, spellings in _UNIT_STEMS.items():
         for value, endings in ((unit * 10, _TY), (unit + 10, _TEEN)):
             for stem, ending in product(spellings.split(), endings.split()):
-                stems.setdefault(stem + ending, value)
-    stems = {skeleton(stem): value for stem, value in stems.items()}
+                stems.setdefault(skeleton(stem + ending), value)
     # French drops the e before an ordinal's ending: onze, onziesme.
     return {stem[:-1] + "i": v for stem, v in stems.items() if stem[-2:] == "se" and v > 10} | stems
 

@@ -32,9 +32,11 @@ _RAISED_ENDING = re.compile(
     r"(?:s?t|[dmnv])?(?:[aeoæiv][nmrs]?)?|z|s?th?|[nr]d|i?es?me|[eo]?etc|[gt][ia]|(?:ti)?[cm]"
 )
 _PLAIN_ENDINGS = ("", "o", "mo")
-_UNIT_ENDINGS = (*_PLAIN_ENDINGS, "to", "ta", "tæ", "da", "ten", "th")
+_UNIT_ENDINGS = (*_PLAIN_ENDINGS, "to", "ta", "tæ", "do", "da", "ten", "th")
 # No word begins with these numerals, whatever follows.
-_SURELY_ROMAN = re.compile(r"x[xlcvi]|(?:[cl]|md)o?x|iii|cc|mo?cd|cd[ol]|mdo?[lv]|mdii|modc|mdc")
+_SURELY_ROMAN = re.compile(
+    r"x[xlcvi]|(?:[cl]|md)o?x|iii|cc|mo?cd|cd[ol]|mdo?[lv]|mdii|modc|mdc|mcl[iv]"
+)
 # These are numerals when they stand alone, but "xpi", "mdo" and "dca" with a stroke are words.
 _ROMAN_ALONE = re.compile(r"(?:i?x(?:[mt]?[oaæe]|ten|d[ae])?|(?:m[cd]|cd|dx)i?o?|dc)")
 # Numerals that have run into a neighbouring word, or that break the rules.
@@ -55,14 +57,25 @@ _MISSPELT_NUMBER = re.compile(
 # Common words that the loose spelling of numbers would take in: "under" is not "hundert".
 _ORDINARY_WORD = re.compile(
     r"""[uvw]+n+(?:d.*(?<!m.)(?<!mum)|s)|[uvw]m|ath?|atth?|(?:þ|th)[uvw]?[iyj]+|th[eo]n*[de]?
-    |f[iy]r(?:i|ir|r.)?|m[iy]+l+(?!e$|mo$|e[sczq])[^l]+|miles|cens.+|h?[uvw][eæ]r[eot]*
+    |f[iy]r(?:i|ir|r.)?|m[iy]+l+(?!e$|mo$|e[sczq]|e(?:due|tre))[^l]+|miles|cens.+|h?[uvw][eæ]r[eot]*
     |eth?er|des|descent|dies|non|nonas|actum|sende|anders|tii?d|oluff?|tuus""",
     re.VERBOSE,
 )
 _GLUED_ORDINAL = re.compile(r"oct[aov]|vndec|vi[cg]esim|decim|dvodec")
-# Not the numeral 509, nor the Scandinavian "sixth".
-_FALSE_FRIENDS = {"dix": 10, "sete": 7, "siete": 7}
+# Spelled like a numeral or like another language's number: 509, "sette", "seize", "seksten".
+_FALSE_FRIENDS = {
+    word: value
+    for value, words in {
+        6: "sesse zesse sechsten",
+        7: "set sete siete",
+        8: "ahten",
+        10: "dix",
+    }.items()
+    for word in words.split()
+}
+_FOUR_SCORE = ("iiiixx", "ivxx")
 _MAY_BE_GLUED = re.compile(r"m[cd]|mo?dc|cd|dc|x(?!p)|ix")
+_SPANISH_NAME = re.compile("xime[nr]|ximon|xa[lnrtuv]")
 _STROKE = re.compile("[\u0300-\u0362]")
 _DIGITS = re.compile(r"\d+")
 
@@ -71,6 +84,10 @@ def read_numeral(word: str, bones: str) -> Numeral | None:
     """What number a bare word may be. `bones` is its skeleton."""
     if word in _FALSE_FRIENDS:
         return Numeral(SMALL_WORD, (_FALSE_FRIENDS[word],))
+    if word in _FOUR_SCORE:
+        return Numeral(NUMBER, (80,))
+    if _SPANISH_NAME.match(word):
+        return None
     if _MAY_HOLD_NUMERAL.search(word) and (numeral := _in_signs(word)):
         return numeral
     values = word_values(bones)

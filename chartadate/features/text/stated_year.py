@@ -1,5 +1,6 @@
 """The year that a text gives for itself."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from chartadate.features.text.masking import (
     REIGN_WORD,
     YEAR_WORD,
     Token,
+    parts_of,
     year_spans,
 )
 from chartadate.features.text.numerals import CENTURY, NUMBER, SMALL_WORD, THOUSAND
@@ -20,6 +22,9 @@ _CUE_WORDS = 5
 _CLOSING_WORDS = 25
 _LONGEST_YEAR = 20
 _IN = ("a", "aa")
+_AND = ("et", "e", "y", "und", "vnd", "unde", "vnde", "ende", "and")
+_SCANDINAVIAN_AND = {"ok", "oc", "og", "och"}
+_ROMAN_DAY = re.compile(r"[kc]al(?:endas)?|kl|id(?:us)?|ydus|non(?:as)?")
 
 
 class StatedYear(NamedTuple):
@@ -37,7 +42,7 @@ def stated_year(text: str) -> StatedYear | None:
     """
     located = located_tokens(text)
     tokens = [token for token, _ in located]
-    parts = "".join(token.part for token in tokens)
+    parts = parts_of(tokens)
     candidates = []
     for start, end in year_spans(parts):
         for first in _possible_starts(parts, start, end):
@@ -45,7 +50,12 @@ def stated_year(text: str) -> StatedYear | None:
             if REIGN_WORD in parts[end : end + 2]:  # "... a niunda are rikis" is another year
                 stop = next((at for at in range(first, stop) if tokens[at].plain in _IN), stop)
             year, last = _read_number(tokens, first, stop)
-            if not _is_whole_year(year, parts, last):
+            if last > first and parts[last] != CENTURY and _is_day(tokens, last):
+                # "M CC L, VI idus" needs its comma: it might be the ides of 1256.
+                if "," not in text[located[last - 1][1][1] : located[last][1][0]]:
+                    continue
+                year, last = _read_number(tokens, first, last)
+            if not _is_whole_year(year, parts, last) or _goes_on(year, tokens, last):
                 continue
             cue = slice(max(first - _CUE_WORDS, 0), first)
             cued = YEAR_WORD in parts[cue.start : last + 2] or parts[cue].endswith(ERA_WORD)
@@ -79,6 +89,17 @@ def _is_whole_year(year: int, parts: str, last: int) -> bool:
     return year in _CREDIBLE_YEARS and year != 1000 and not unfinished
 
 
+def _is_day(tokens: list[Token], at: int) -> bool:
+    return at + 1 < len(tokens) and bool(_ROMAN_DAY.fullmatch(tokens[at + 1].plain))
+
+
+def _goes_on(year: int, tokens: list[Token], last: int) -> bool:
+    """Whether "and" joins the year to a word that may be a number in an unknown spelling."""
+    behind = tokens[last + 1 : last + 3]
+    joined = len(behind) == 2 and behind[0].plain in _AND and behind[1].part == "."
+    return joined and (year % 100 == 0 or tokens[last].part == SMALL_WORD)
+
+
 def _read_number(tokens: list[Token], first: int, end: int) -> tuple[int, int]:
     """The longest number that starts at `first` (0 if none does), and its last word's position."""
     values: list[int] = []
@@ -87,6 +108,10 @@ def _read_number(tokens: list[Token], first: int, end: int) -> tuple[int, int]:
         token = tokens[position]
         if token.part in (YEAR_WORD, JOINING_WORD) or token.plain == "o":
             continue
+        if token.plain == "en" and _SCANDINAVIAN_AND.isdisjoint(
+            neighbour.plain for neighbour in tokens[max(position - 1, 0) : position + 2]
+        ):
+            continue  # the Dutch "and" or the French "in"
         if position == last + 1 and _begins_something_else(tokens[last], token):
             break
         if not token.values:
@@ -104,8 +129,10 @@ def _begins_something_else(before: Token, token: Token) -> bool:
     """After a numeral in one piece, "i" means "in", and "tercia" is the day of the week."""
     in_one_piece = len(before.values) > 2
     after_tens = before.part != SMALL_WORD and before.values[-1] < 100
-    weekday = after_tens and token.part == SMALL_WORD and not token.plain.endswith("o")
-    return weekday or (in_one_piece and token.plain in ("i", "j"))
+    if after_tens and token.part == SMALL_WORD:
+        latin_ordinal = re.search("..o$", token.plain)
+        return not latin_ordinal if before.part == CENTURY else token.plain.endswith("a")
+    return in_one_piece and token.plain in ("i", "j")
 
 
 def _total(values: list[int]) -> int | None:
