@@ -200,7 +200,7 @@ def time_pages(folder: Path) -> None:
 
         charter = {"id": usual.reference}
         for name, path, selector, query in [
-            ("click: open a charter", "collection", "a.to-charter", {}),
+            ("click: open a charter", "collection", "a.in-portal", {}),
             ("click: a word's use", "charter", ".pickable .word", charter),
             ("click: similar wording", "charter", "role=tab[name='Similar wording']", charter),
             ("click: date a document", "date_document", "role=button[name='Date it']", {}),

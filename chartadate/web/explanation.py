@@ -15,7 +15,7 @@ from chartadate.web.charts import show_chart
 from chartadate.web.images import image_url
 from chartadate.web.listing import indexing
 from chartadate.web.markup import embedded, show_markup
-from chartadate.web.page import RESULTS, Visit, enter, page_link, reporting
+from chartadate.web.page import RESULTS, Visit, enter, reporting
 from chartadate.web.text import escape_markdown
 from chartadate.web.urls import url
 from chartadate.workflows import explaining
@@ -150,7 +150,8 @@ def _phrase_use(visit: Visit, case: Case, phrase_key: str) -> None:
     show_chart(figure, f"{sentence} Pale bars rest on few charters.", "word-use", data)
     query = '"' + phrase.replace('"', " ") + '"'
     exact = {} if any_spelling else {"exact": "true"}
-    page_link("collection", "List the charters that use it", q=query, **exact)
+    # A page link would bring along the filters of the last search.
+    show_markup("search_link.html", "search-link", query={"q": query, **exact})
 
 
 def _choose_neighbour(visit: Visit, case: Case, kind: str, key: str) -> Neighbour | None:

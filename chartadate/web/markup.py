@@ -10,7 +10,6 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from chartadate.features.text.phrases import excerpt, pieces
 from chartadate.web.images import image_url
-from chartadate.web.page import go_to
 from chartadate.web.urls import page_url
 from chartadate.workflows.decisions import moment, summary
 
@@ -43,7 +42,7 @@ def render(template: str, **values: Any) -> str:
 def show_markup(
     template: str, key: str, on_phrase: Callable[[str], None] | None = None, **values: Any
 ) -> None:
-    """Draw a template. Links to charters open without reloading the portal.
+    """Draw a template. Links of class `in-portal` open without reloading it.
 
     `on_phrase` hears of a word clicked, or a phrase selected, in an element of class `pickable`.
     """
@@ -53,14 +52,7 @@ def show_markup(
         if on_phrase and isinstance(phrase, str):
             on_phrase(phrase)
 
-    events = _component(
-        data=render(template, **values),
-        key=key,
-        on_charter_change=lambda: None,
-        on_phrase_change=picked,
-    )
-    if isinstance(events.charter, dict):
-        go_to("charter", **{k: v for k, v in events.charter.items() if k in ("id", "queue")})
+    _component(data=render(template, **values), key=key, on_phrase_change=picked)
 
 
 def embedded(jpeg: bytes) -> str:

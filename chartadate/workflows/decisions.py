@@ -188,6 +188,9 @@ def _log(
     note: str,
     send_back_id: int | None = None,
 ) -> int:
+    for earlier in decisions.settling_decisions(db, [charter.id]).get(charter.id, []):
+        if (earlier.kind, earlier.value) == (kind, value) and value and not note.strip():
+            raise ChartadateError(f"That is already recorded. {summary(earlier)}.")
     return decisions.add_decision(
         db,
         charter.id,

@@ -106,7 +106,7 @@ def describe_use(use: Sequence[tuple[int, int, int]]) -> str:
     used = {year: users for year, _, users in use if users}
     count, total = sum(used.values()), sum(charter_count for _, charter_count, _ in use)
     if not used:
-        return f"In none of the {total:,} dated texts."
+        return "In none of the dated texts."
     first, last = min(used), max(used)
     sentence = f"In {count:,} of the {total:,} dated texts, "
     sentence += f"in {first}" if first == last else f"from {first} to {last}"

@@ -72,6 +72,8 @@ def test_a_date_can_be_withdrawn_but_not_by_an_empty_field(collection, archivist
 
 def test_a_confirmation_holds_only_for_the_date_confirmed(collection, archivist, now):
     decisions.confirm_date(collection, archivist, now())
+    with pytest.raises(ChartadateError, match="already recorded"):
+        decisions.confirm_date(collection, archivist, now())
     import_records(collection, OPERATOR, RECORDS)
     assert settled(collection) == ["Date confirmed as 1253"]
     import_records(collection, OPERATOR, [CharterRecord("dated", "1353", "Item ick")])

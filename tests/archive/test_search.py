@@ -128,11 +128,12 @@ def test_use_over_time_counts_the_texts_of_dated_originals(filled):
     def use(phrase, exact=True):
         return search.phrase_use(filled, OPERATOR, phrase, exact)
 
+    assert search.phrase_use(filled, OPERATOR, "gracia", True, leave_out=1) == [(1350, 1, 0)]
     assert use("gracia") == [(1300, 1, 1), (1350, 1, 0)]
     assert (
         describe_use(use("gracia", exact=False)) == "In 2 of the 2 dated texts, from 1300 to 1350."
     )
-    assert describe_use(use("Bergen")) == "In none of the 2 dated texts."
+    assert describe_use(use("Bergen")) == "In none of the dated texts."
 
 
 def test_dates_are_hidden_until_published_and_seeing_them_is_noted(filled):

@@ -100,6 +100,10 @@ def test_search_share_and_explain(browser, start_portal, practice_collection):
     expect(page.locator(".list tbody")).to_have_text(found, use_inner_text=True)
 
     page.get_by_role("link", name=charter.reference).click()
+    expect(page.get_by_role("heading", name=charter.reference)).to_be_visible()
+    page.go_back()
+    expect(page.locator(".list tbody")).to_have_text(found, use_inner_text=True)
+    page.go_forward()
     words = page.locator(".pickable .word")
     phrase = page.get_by_role("textbox", name="Word or phrase")
     words.nth(1).click()
@@ -182,7 +186,7 @@ def test_what_people_typed_stays_text(browser, start_portal, collection, misdate
         expect(page.locator("img[src=x], a[href='/x'], .katex")).to_have_count(0)
 
     check()
-    page.locator("a.to-charter").click()
+    page.locator("a.in-portal").click()
     page.get_by_role("tab", name="Catalogue entry").click()
     expect(page.get_by_role("rowheader", name=HOSTILE)).to_be_visible()
     check()

@@ -12,6 +12,14 @@ function selectedPhrase(text) {
   return range.toString();
 }
 
+// Streamlit follows the browser's history. Its own `switch_page` would first rerun this page, and
+// leave it in the history without its search.
+function openInPortal(address) {
+  document.querySelector("[data-testid=stMain]").scrollTo(0, 0);
+  history.pushState({}, "", address);
+  dispatchEvent(new PopStateEvent("popstate"));
+}
+
 export default function ({ data, parentElement, setTriggerValue }) {
   const root = parentElement.querySelector(".markup");
   // Drawing the same markup again would lose the reader's place and selection.
@@ -22,10 +30,10 @@ export default function ({ data, parentElement, setTriggerValue }) {
   }
 
   root.onclick = (event) => {
-    const link = event.target.closest("a.to-charter");
+    const link = event.target.closest("a.in-portal");
     if (link && !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey)) {
       event.preventDefault();
-      setTriggerValue("charter", Object.fromEntries(new URL(link.href).searchParams));
+      openInPortal(link.href);
     }
     const text = event.target.closest(".pickable");
     const phrase = text && (selectedPhrase(text) || event.target.closest(".word")?.textContent);
