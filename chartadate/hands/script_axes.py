@@ -10,6 +10,7 @@ from chartadate.hands.layout import principal_components
 MOST_AXES = 80
 PAGES_IN_FULL = 8
 LATER_PAGES_WORTH = 0.4
+LARGE_COLLECTION = 50
 
 
 def script_axes(measures: Iterable[tuple[Floats, float]]) -> Floats:
@@ -27,11 +28,13 @@ def script_axes(measures: Iterable[tuple[Floats, float]]) -> Floats:
     )
 
 
-def evidence_share(hands: int) -> float:
-    """How much of its likelihood a measured page counts for.
+def evidence_shares(hands: int) -> list[float]:
+    """How much of its likelihood a measured page counts for: each in turn, until classes are found.
 
     Pages written in one stint or photographed together are more alike than a scribe's pages are
-    in general. At full weight, every such run would earn a class of its own.
+    in general. At full weight, every such run would earn a class of its own. But where no scribe
+    recurs in a large collection, it takes the full weight to find its broad kinds of script.
     """
     full = min(hands, PAGES_IN_FULL)
-    return (full + LATER_PAGES_WORTH * (hands - full)) / max(hands, 1)
+    tempered = (full + LATER_PAGES_WORTH * (hands - full)) / max(hands, 1)
+    return [tempered, 1.0] if hands >= LARGE_COLLECTION else [tempered]

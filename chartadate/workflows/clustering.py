@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 from chartadate.errors import ChartadateError
 from chartadate.features.image.page import IMAGE_VERSION, LONGEST_SIDE
 from chartadate.formats.images import read_grey
-from chartadate.hands.attributes import Attributes, Floats, Measured, YesNo
+from chartadate.hands.attributes import Floats, Measured, YesNo
 from chartadate.hands.clustering import find_classes, joint_points
 from chartadate.hands.layout import flat_map
 from chartadate.hands.letterforms import Description, presence_matrix
 from chartadate.hands.measures import MEASURES, stokes_measures
-from chartadate.hands.script_axes import evidence_share, script_axes
+from chartadate.hands.script_axes import evidence_shares, script_axes
 from chartadate.progress import Progress, silent
 from chartadate.store.arrays import Arrays, Shelf, key_of
 from chartadate.store.cache import FeatureCache, pack_arrays, unpack_arrays
@@ -26,7 +26,7 @@ from chartadate.workflows.hand_index import HandIndex
 from chartadate.workflows.letterforms import descriptions_of
 
 # Raise it whenever the same features would be divided differently.
-CLUSTERING_VERSION = 3
+CLUSTERING_VERSION = 4
 DIVISIONS_KEPT = 12
 ALL_ROUND = "All-round likeness"
 SCRIPT_MEASURES = (ALL_ROUND, *MEASURES)
@@ -152,13 +152,13 @@ def _divide(
     script_weight = max((weight for _, weight in measures), default=0.0)
     # Weights all above one would count the evidence twice, and find classes in noise.
     usual = np.mean([script_weight] * axes.shape[1] + [*forms.values()] or [1])
-    attributes: list[Attributes] = [
-        Measured(
-            axes, np.full(axes.shape[1], evidence_share(len(measured)) * script_weight / usual)
-        ),
-        YesNo(presence_matrix(described, ids, list(forms)), np.array([*forms.values()]) / usual),
-    ]
-    classes = find_classes(attributes, progress=progress)
+    presence = presence_matrix(described, ids, list(forms))
+    letterforms = YesNo(presence, np.array([*forms.values()]) / usual)
+    for share in evidence_shares(len(measured)):
+        script = Measured(axes, np.full(axes.shape[1], share * script_weight / usual))
+        classes = find_classes([script, letterforms], progress=progress)
+        if classes.count > 1:
+            break
     rows, others = np.arange(len(ids)), classes.memberships.copy()
     others[rows, classes.labels] = 0
     return {
@@ -168,7 +168,7 @@ def _divide(
         "probabilities": classes.memberships[rows, classes.labels],
         "seconds": others.argmax(1),
         "second_probabilities": others.max(1),
-        "points": joint_points(attributes).astype(np.float32),
+        "points": joint_points([script, letterforms]).astype(np.float32),
         "forms": np.array(list(forms), np.int64),
         "form_influence": classes.influence[1].astype(np.float32),
     }

@@ -16,7 +16,7 @@ from chartadate.store.files import cache_folder
 from chartadate.store.letterforms import Sighting
 from chartadate.workflows.class_traits import drivers
 from chartadate.workflows.clustering import ALL_ROUND, Weights, divide, map_of
-from chartadate.workflows.hand_index import current_index, saved_index
+from chartadate.workflows.hand_index import HandIndex, current_index, saved_index
 from chartadate.workflows.hands import cluster_table, neighbour_table
 from chartadate.workflows.importing import import_records, import_sources
 from chartadate.workflows.jobs import run_here
@@ -113,6 +113,15 @@ def test_letterforms_cluster_alone_or_with_the_script(collection):
     both = divide(collection, current_index(collection), Weights(letterforms=1))
     assert sorted(both.ids) == list(range(1, 61))
     assert adjusted_rand_score(labels, both.labels[12:]) > 0.9
+
+
+def test_broad_kinds_of_script_are_found_where_no_scribe_recurs(collection):
+    kinds = np.arange(200) % 2
+    noise = np.random.default_rng(0).normal(size=(200, 40))
+    for gap, classes in ((5, 2), (0, 1)):
+        points = noise + gap * np.outer(kinds, np.eye(40)[0])
+        index = HandIndex(f"gap {gap}", {"ids": np.arange(200), "coordinates": points})
+        assert len(divide(collection, index, Weights()).sizes) == classes
 
 
 def test_two_real_hands_are_found_untold(collection, shared_data):

@@ -53,7 +53,10 @@ def show_summary(visit: Visit, division: Division) -> None:
             icon=":material/download:",
         )
     if classes == 1:
-        st.caption("These features give no good reason to divide the charters.")
+        st.caption(
+            "These features show no distinct groups. The map and the tree still show degrees of "
+            "likeness."
+        )
     elif division.doubtful:
         st.caption(
             "The evidence is slight: a single class would fit these charters nearly as well."
