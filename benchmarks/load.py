@@ -7,6 +7,7 @@ The real server is started on a copy of the collection in the folder, which is m
 Four in five volunteers type without a pause and finish a charter every two minutes or so; the rest
 guess at a new charter every twenty seconds. An archivist looks through the results. Everyone
 arrives within the first half-minute, with an empty browser cache, to images not yet cut into tiles.
+Of Streamlit's own scripts, only those that its first page names are fetched.
 The simulated people share the machine with the server. Exits non-zero if the first step fails.
 """
 
@@ -20,7 +21,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -31,14 +32,16 @@ from PIL import Image
 
 from benchmarks.load_people import AUTOSAVE, NEXT_CHARTER, Person, Tally
 from chartadate.crowd.roles import OPERATOR, Role
+from chartadate.errors import ChartadateError
 from chartadate.formats.records import CharterRecord
 from chartadate.practice.charters import generate_charters
 from chartadate.store import tasks
 from chartadate.store.collection import Collection
 from chartadate.workflows.desk_settings import TRANSCRIPTIONS_NEEDED
-from chartadate.workflows.estimates import OutdatedModelError, current_model
+from chartadate.workflows.estimates import current_model
 from chartadate.workflows.importing import import_records
 from chartadate.workflows.jobs import cancel_job, latest_job, start_job
+from chartadate.workflows.search import update_index
 from chartadate.workflows.training import train_collection
 from tests.people import cookies_of, make_account
 from tests.running import Portal
@@ -69,16 +72,23 @@ def texts(count: int, catalogue: Path | None) -> Iterator[CharterRecord]:
 
 def prepare(options: argparse.Namespace) -> None:
     with closing(Collection(options.folder)) as collection:
-        with suppress(OutdatedModelError):
-            if current_model(collection):
-                return
-        with collection.writing() as db:
-            TRANSCRIPTIONS_NEEDED.write(db, 2)
-        print("Making and training the collection, once.", flush=True)
-        import_records(collection, OPERATOR, photographed(options.photographed))
-        rest = options.charters - options.photographed
-        import_records(collection, OPERATOR, texts(rest, options.catalogue))
-        train_collection(collection, OPERATOR)
+        if not has_usable_model(collection):
+            print("Making and training the collection, once.", flush=True)
+            with collection.writing() as db:
+                TRANSCRIPTIONS_NEEDED.write(db, 2)
+            import_records(collection, OPERATOR, photographed(options.photographed))
+            rest = options.charters - options.photographed
+            import_records(collection, OPERATOR, texts(rest, options.catalogue))
+            train_collection(collection, OPERATOR)
+        # A portal does this by itself in the seconds after an import.
+        update_index(collection)
+
+
+def has_usable_model(collection: Collection) -> bool:
+    try:
+        return current_model(collection) is not None
+    except ChartadateError:  # it is from another release
+        return False
 
 
 def copy_or_link(source: str, target: str) -> None:

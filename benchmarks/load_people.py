@@ -108,7 +108,8 @@ class Person:
                 turned_away = message.delta.add_block.id.endswith("turned_away")
                 if alert.format == alert.ERROR or turned_away or message.HasField("page_not_found"):
                     raise RuntimeError(f"The page '{name}' did not open. {alert.body}")
-                if message.HasField("script_finished"):
+                rerunning = message.script_finished == message.FINISHED_EARLY_FOR_RERUN
+                if message.HasField("script_finished") and not rerunning:
                     return
 
     async def next_charter(self, work: str) -> dict[str, Any]:

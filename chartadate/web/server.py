@@ -2,6 +2,7 @@
 
 import logging
 import os
+import sys
 import threading
 import webbrowser
 from collections.abc import AsyncIterator
@@ -17,10 +18,15 @@ from chartadate.web.urls import page_url, public_origin
 from chartadate.workflows.signing_in import first_archivist_link
 from chartadate.workflows.upkeep import start_upkeep
 
+# A save lets go of the interpreter at every query, and each time waits this long to get it back
+# from a thread that is drawing a page. Python's own 5 ms would add up to a noticeable delay.
+SWITCH_SECONDS = 0.0005
+
 
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
     _start_log()
+    sys.setswitchinterval(SWITCH_SECONDS)
     collection = served_collection()
     stop_upkeep = start_upkeep(collection)
     _welcome(collection)
