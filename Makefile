@@ -19,7 +19,7 @@ browser: .venv/installed-dev
 		|| echo "No Chromium, so the browser tests will be skipped. Install it with your" \
 			"package manager, for example: sudo apt-get install chromium"
 
-lock: .venv/installed-dev
+lock: $(BIN)/uv
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-annotate \
 		--custom-compile-command "make lock" pyproject.toml --output-file requirements.txt
 	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-annotate \

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
+from skimage.filters import threshold_otsu
 
 from chartadate.features.image.arrays import Grey, Mask
 from chartadate.features.image.layout import Layout, ink_of
@@ -54,6 +55,6 @@ def standard_script(grey: Grey, layout: Layout, minim_height: float = MINIM_HEIG
     area = cv2.resize(written[top : top + height, left : left + width], crop.shape[::-1])
     ink = ink_of(cv2.GaussianBlur(crop, (0, 0), 0.7 * zoom), WIDEST_STROKE * zoom)
     levels = np.append(ink[area > 0][::5], ink[0, 0])
-    threshold = max(cv2.threshold(levels, 0, 1, cv2.THRESH_OTSU)[0], FAINTEST_INK)
+    threshold = max(float(threshold_otsu(levels)), FAINTEST_INK)
     ink = cv2.convertScaleAbs(ink, alpha=EDGE_LEVEL / threshold)
     return Script(turned(ink, layout.slope), turned(area, layout.slope) > 0)
