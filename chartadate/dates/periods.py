@@ -6,6 +6,7 @@ from chartadate.dates.tokens import Token, kinds_of, part_token
 from chartadate.dates.vocabulary import LAST, PARTS, Kind
 
 _CENTURIES = range(5, 22)
+_NOT_RANGES = (("mid", "-"), ("", "au"))
 
 
 def read_periods(tokens: list[Token]) -> list[Token]:
@@ -37,15 +38,13 @@ def _settle_double_meanings(tokens: list[Token]) -> list[Token]:
             token.kind, token.low = Kind.NUMBER, 3
         elif token.text == "x" and before == Kind.CENTURY:  # s. x
             token.kind, token.low = Kind.NUMBER, 10
-        elif token.text in ("senare", "senere") and after == Kind.DIVISION:
-            token.kind, token.low = Kind.NUMBER, LAST
-        elif token.text == "av" and at == 1:  # avant
+        elif token.text in ("senare", "senere", "prima") and after == Kind.DIVISION:
+            token.kind, token.low = Kind.NUMBER, 1 if token.text == "prima" else LAST
+        elif token.text == "av" and at in (1, len(words)):  # avant
             token.kind = Kind.BEFORE
         elif token.text == "a" and at == 1:  # anno or ante
             token.kind = Kind.UNKNOWN
-        elif (texts[at - 1], token.text) in (("mid", "-"), ("", "au")) or kinds[
-            at : at + 2
-        ] == "-C":
+        elif (texts[at - 1], token.text) in _NOT_RANGES or (token.kind, after) == ("-", "C"):
             token.kind = Kind.FILLER
     return tokens
 

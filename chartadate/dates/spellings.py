@@ -22,8 +22,15 @@ _LONGEST_LEAP = 20
 
 _PLAIN_DAY = re.compile(r"(1\d{3})(?:(-?)(?:0\d|1[0-2])\2(?:[0-2]\d|3[01]))?")
 _YEAR_AND_MONTH = re.compile(r"(\d{4})([-/.])(0[1-9]|1[0-2]|00|[xX]{2})([?~%]?)")
+# 15 October 1305, or the years 1305-1315.
+_YEAR_AND_OCTOBER = re.compile(r"(\d{4})( X )([0-2]?\d|3[01])([?~%]?)")
 _MONTH_TO_MONTH = re.compile(r"^(\d{4})-(?:0\d|1[0-2])/(\d{4})-(?:0\d|1[0-2])$")
 _OTHER_ERA = re.compile(r"\b(?:b\.? ?c|a\.? ?h|[vf]\.? ?(?:chr|kr)|era|hijra)\b|\bbce\b", re.I)
+_REMARK = re.compile(
+    r"""(?P<date>[YP](?:\.?[dM])*[)?]*)
+    (?:\.[.)]*|(?=\(d?x[xd.]*\)\.?$)\(d?) (?:-[^YPx]*)? (?P<word>x) [^YP]*$""",
+    re.VERBOSE,
+)
 _OPPOSITE = {Kind.BEFORE: Kind.AFTER, Kind.AFTER: Kind.BEFORE}
 
 _Habit = Literal["months", "ranges"] | None
@@ -49,11 +56,15 @@ def column_parser(samples: Iterable[str]) -> Callable[[str], YearRange | None]:
 
 
 def _habit_shown(text: str) -> _Habit:
-    if re.match(r"\d{4}-\d\d-\d\d\b", text):
+    if re.match(r"\d{4}(?:-\d\d-\d\d| (?!X )[IVX]+ \d\d?)\b", text):
         return "months"
-    if found := _YEAR_AND_MONTH.fullmatch(text):
+    if found := _year_and_month(text):
         return None if _rival_range(found) else "months"
     return "ranges" if re.search(r"\d{4}[-/](?:1[3-9]|[2-9]\d?)[\]).?]*$", text) else None
+
+
+def _year_and_month(text: str) -> re.Match[str] | None:
+    return _YEAR_AND_MONTH.fullmatch(text) or _YEAR_AND_OCTOBER.fullmatch(text)
 
 
 def _rival_range(found: re.Match[str]) -> YearRange | None:
@@ -85,14 +96,14 @@ def _parse(text: str, habit: _Habit) -> YearRange | None:
 
 
 def _without_month(text: str, habit: _Habit) -> str:
-    found = _YEAR_AND_MONTH.fullmatch(text)
+    found = _year_and_month(text)
     if not found:
         return _MONTH_TO_MONTH.sub(r"\1/\2", text)
     rival = _rival_range(found)
     if not rival or habit == "months":
         return found[1] + found[4]
     if habit == "ranges" or (found[2] == "/" and rival.high == int(found[1]) + 1):
-        return text
+        return f"{rival}{found[4]}"
     raise _UnreadableError(
         f"it may be a month of {found[1]} or the years {rival}. Write {found[1]} or {rival}"
     )
@@ -113,6 +124,7 @@ def _read(text: str) -> YearRange | None:
         raise _UnreadableError("only years AD are read")
     tokens = _negate(read_periods(_without_remarks(tokenise(text))))
     _lengthen_short_ends(tokens)
+    _drop_unknown_ends(tokens)
     kinds = kinds_of(tokens)
     if re.fullmatch(r"[U().?-]*", kinds) and (Kind.UNDATED in kinds or not re.search(r"\w", text)):
         return None
@@ -124,10 +136,9 @@ def _without_remarks(tokens: list[Token]) -> list[Token]:
     """Drop a place before a full date, and a place or a remark after a date's full stop."""
     kinds = kinds_of(tokens)
     has_month = Kind.SEASON in kinds
-    if remark := re.search(r"[YP][)? ]*(?:\.[.) ]*|(?=\(x+\)\.?$)\()(-[^YPx]*)?(x)[^YP]*$", kinds):
-        first_word = tokens[remark.start(2)]
-        if has_month or first_word.capital:
-            tokens = tokens[: remark.start() + 1 + (kinds[remark.start() + 1] == Kind.DOUBT)]
+    remark = _REMARK.search(kinds)
+    if remark and (has_month or tokens[remark.start("word")].capital):
+        tokens = tokens[: remark.end("date")]
     place = re.match(r"x+\.", kinds)
     if place and has_month and tokens[0].capital and tokens[place.end() - 1].text == ",":
         return tokens[place.end() :]
@@ -143,11 +154,24 @@ def _negate(tokens: list[Token]) -> list[Token]:
 
 
 def _lengthen_short_ends(tokens: list[Token]) -> None:
-    for found in re.finditer(r"Y(?:-|\|)d(\.?(?:[-|]d\.?)?M)?", kinds_of(tokens)):
-        year, _, short = tokens[found.start() : found.start() + 3]
-        is_day = found[1] and short.low <= 31
-        if short.text.isdecimal() and not is_day and (end := _short_end(year.high, short.text)):
+    """Read the 21 of "1318-21" as a year. In "1358-24 August 1359" it is a day."""
+    kinds = kinds_of(tokens)
+    for found in re.finditer(r"Y[-|]d(?=(?P<month>\.?(?:[-|]d\.?)?M(?!\.?d))?)", kinds):
+        year, mark, short = tokens[slice(*found.span())]
+        end = _short_end(year.high, short.text) if short.text.isdecimal() else None
+        if end and found["month"] and short.low <= 31:
+            if Kind.YEAR in kinds[found.end() :]:
+                continue
+            if mark.text != "/":
+                raise _UnreadableError(f"its {short.text} may be a day or the year {end}")
+        if end:
             short.kind, short.low, short.high = Kind.YEAR, end, end
+
+
+def _drop_unknown_ends(tokens: list[Token]) -> None:
+    """In "1250-?", the question mark stands for the missing end, and doubts nothing."""
+    for found in reversed(list(re.finditer(r"^\(?(\?)-|-(\?)\)?$", kinds_of(tokens)))):
+        del tokens[found.start(1 if found[1] else 2)]
 
 
 def _check(tokens: list[Token], kinds: str) -> None:

@@ -9,18 +9,21 @@ from chartadate.dates.vocabulary import DIVISIONS, KINDS, ORDINALS, PARTS, SEASO
 
 _TOKEN = re.compile(
     r"""(?P<undated>\b(?:(?<![-/–])0+(?:[-./]0+)*|9{4}(?:-?99-?99)?|x{4}(?:-xx){0,2}
-        |n/a|[nsou]\.?\s?[dj]|[su]\.\s?a
-        |(?:sine|sans|ohne|uden|uten|utan|ud|no|without|zonder)\.?\s+
-         (?:dat[eoau]m?|anno|die|jahr|a+r|dag|year))\b)
+        |n/a|(?:s\.\s?l\.\s?)?[nsouzb][./]?\s?[dj]|[su]\.\s?a|s[./]\s?f
+        |(?:sine?|sans|senza|sem|bez|ohne|uden|uten|utan|ud|no|without|zonder)\.?\s+
+         (?:dat[eoauy]m?|fecha|anno|die|jahr|a+r|dag|year))\b)
+    |(?P<style>\b(?:a\.\s?d|d\.\s?c|n\.\s?chr|e\.\s?kr|apr?\.\s?j\.?-?c|[nvoa]\.\s?st?)\b\.?)
     |(?P<margin>(?P<centre>\d{3,4})\s*(?:±|\+\s*/?\s*-)\s*(?P<by>\d{1,3})\b(?:\s*years?)?)
     |(?P<period>(?P<round>\d{2,3}0)(?:'?s|er(?:\s+jahre)?|-?(?:tall?et?s?|tal|arene|erne|ene))\b
-        |(?P<stem>\d\d(?=xx|uu|--|\?\?)|\d{3}(?=[xu]))[-xu?]{1,2}(?!\w))
+        |(?P<stem>\d\d(?=xx|uu|--|\?\?)|\d{3}(?=[xu])|1\d\d(?=[-?]\]|[-?]$))[-xu?]{1,2}(?!\w))
     |(?P<day>(?P<y1>\d{4})(?P<m1>\d\d)(?P<d1>\d\d)(?:\.0)?(?!\d)
-        |(?P<y2>\d{3,4})(?P<mark>[-./])(?P<m2>\d\d?|xx)(?P=mark)(?P<d2>\d\d?|xx)(?!\d)
+        |(?P<y2>\d{3,4})(?P<mark>[-./ ])(?P<m2>\d\d?|xx)(?P=mark)(?P<d2>\d\d?|xx)(?!\d)
             (?:[t\ ]\d\d:\d\d(?::[\d.]+)?z?)?
         |(?P<d3>\d\d?)(?P<mark3>[-./])\ ?(?P<m3>\d\d?|[ivx]{1,4})
             (?P=mark3)\ ?(?P<y3>\d{3,4})(?!\d)
         |(?P<m4>\d\d?)[./](?P<y4>\d{4})(?!\d))
+    |(?P<day_and_month>(?:(?<=\d{4}\ )|(?=\d\d?/\d\d?\ \d{4}))
+        (?:[12]?\d|3[01])/(?:1[0-2]|[1-9])(?!\d))
     |(?P<year>\d{3,}+)(?![a-wyz])(?:[.,]0+(?![\d.]))?
     |(?P<fraction>[1-4]/[2-4])(?!\d)
     |(?P<number>\d++|l[l\d]\b|\dl\b)(?:(?:st|nd|rd|th|ere?|re|eme|de|ste|te|e|o)\b|l\b)?
@@ -41,10 +44,16 @@ _SIGNS = {
     **dict.fromkeys("~%≈±", Kind.ABOUT),
     **dict.fromkeys("<≤", Kind.BEFORE),
     **dict.fromkeys(">≥", Kind.AFTER),
-    **dict.fromkeys("\"'“”„«»’=", Kind.FILLER),
+    **dict.fromkeys("\"'“”„«»’=°", Kind.FILLER),
     "?": Kind.DOUBT,
     "&": Kind.OR,
 }
+# As in Polish and Czech: 1375 III 12 and 12 III 1375. Between two years, X makes a range.
+_ROMAN_MONTH = re.compile(
+    r"""(?P<year>\d{4})[ ./-]+(?:I?X|XII?|I?V|V?I{1,3})\b(?:[ ./-]+(?=\d\d?\b)|\.?$)
+    |(?P<day>^|\b\d\d?[ .]+)(?:I?X|XII?|I?V|V?I{1,3})[ .]+(?=\d{4})""",
+    re.VERBOSE,
+)
 _ACCENTS = re.compile("[\u0300-\u036f\u200b-\u200f\ufeff]")
 
 
@@ -63,12 +72,20 @@ def tokenise(written: str) -> list[Token]:
     cased = _ACCENTS.sub("", unicodedata.normalize("NFKD", written)).replace("⁄", "/")
     # A century supplied by the editor, 13[62], and a month misread by a scanner, 0ktbr.
     cased = re.sub(r"\b(1\d)\[(?=\d\d\b)", r"\1", cased).replace("0kt", "Okt")
+    cased = _ROMAN_MONTH.sub(_month_in_words, cased)
     tokens = []
     for found in _TOKEN.finditer(cased.lower()):
         for token in _read(found):
             token.capital = cased[found.start() : found.start() + 1].isupper()
             tokens.append(token)
     return tokens
+
+
+def _month_in_words(found: re.Match[str]) -> str:
+    """Any month will do, since only the year is kept."""
+    after = re.match(r"\d*", found.string[found.end() :])
+    is_short_year = found["year"] and after and int(after[0] or 0) > 31
+    return found[0] if is_short_year else f"{found['year'] or found['day']} May "
 
 
 def _read(found: re.Match[str]) -> list[Token]:
@@ -94,6 +111,10 @@ def _read(found: re.Match[str]) -> list[Token]:
             return [part_token(text, int(text[0]), int(text[2]))]
         case "number":
             return [Token(Kind.NUMBER, text, int(found["number"].replace("l", "1")))]
+        case "day_and_month":
+            return [Token(Kind.SEASON, text)]
+        case "style":
+            return [Token(Kind.FILLER, text)]
         case "limit":
             return [Token(Kind.BEFORE, text)]
         case "item":

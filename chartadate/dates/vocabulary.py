@@ -33,24 +33,28 @@ KINDS = {
     word: kind
     for kind, words in {
         Kind.BEFORE: "before bef by earlier ante antea vor fruher spatestens avant fore for før"
-        " forr fyrir innan inden innen senest seinest senast tidligere tidigare voor antes",
+        " forr fyrir innan inden innen senest seinest senast tidligere tidigare voor antes"
+        " pre prima entro przed najpozniej pred nejpozdeji",
         Kind.AFTER: "after aft since later post postea nach seit spater fruhestens apres depuis"
-        " efter eft etter eftir tidligst tidigast senere seinere senare na depois despues dopo",
+        " efter eft etter eftir tidligst tidigast senere seinere senare na depois despues dopo"
+        " ab apos od po najwczesniej nejdrive",
         Kind.NOT: "not no non nicht pas ikke ikkje inte ej icke niet",
         Kind.ABOUT: "c ca cca circa circ circiter about around approx approximately um etwa gegen"
         " vers environ env omkr omkring omtr omtrent o ved cirka ungefar omstreeks rond hacia cerca"
-        " verso probably prob perhaps possibly wohl vermutlich trolig troligen sannolikt antagelig",
-        Kind.TO: "to till until bis til a au x",
-        Kind.OR: "or and oder und ou et vel aut eller ell el og och dvs en",
+        " verso probably prob perhaps possibly wohl vermutlich trolig troligen sannolikt antagelig"
+        " ok około kolem okolo asi zapewne",
+        Kind.TO: "to till until bis til a au x do",
+        Kind.OR: "or and oder und ou et vel aut eller ell el og och dvs en lub nebo",
         Kind.CENTURY: "century centuries cent s saec saeculum saeculi sec secolo siglo seculo"
         " siecle siecles jh jhd jhdt jahrh jahrhundert jahrhunderts arh arhundre arhundrede"
-        " arhundradet aarh aarhundrede eeuw",
+        " arhundradet aarh aarhundrede eeuw w wiek wieku stol stoleti",
         Kind.UNDATED: "undated unknown none udat udateret udatert odat odaterat odaterad undatiert"
         " ongedateerd unbekannt inconnue",
         Kind.FILLER: "the of in on from between than year anno domini ad ce dated shortly soon"
         " just terminus quem inter im am des der den zwischen jahr kurz bald le la de du l d an"
         " entre peu af av i ar aar aaret aret mellem mellom mellan mell fra fran kort lige like"
-        " strax straks nest var tussen uvis ukjendt ukjent forskj",
+        " strax straks nest var tussen uvis ukjendt ukjent forskj"
+        " die del il r rok roku",
     }.items()
     for word in words.split()
 }
@@ -60,10 +64,14 @@ PARTS = {
     word: shares
     for shares, words in {
         (0, 30): "early beginning start ineunte init anfang anf fruhes debut beg begynd"
-        " begyndelsen begynnelsen borjan tidlig tidigt begin inizio",
-        (35, 65): "med mid middle medio mitte milieu midt midten mitt mitten midden",
+        " begyndelsen begynnelsen borjan tidlig tidigt begin inizio principios inicio pocz"
+        " poczatek poc pocatek",
+        (
+            35,
+            65,
+        ): "med mid middle medio mitte milieu midt midten mitt mitten midden mediados meados",
         (70, 100): "ex late end exeunte ende spates fin fine slutn slutningen slutten slut slutet"
-        " sent sidst utgangen eind",
+        " sent sidst utgangen eind finales final kon koniec konec",
     }.items()
     for word in words.split()
 }
@@ -71,7 +79,8 @@ PARTS = {
 DIVISIONS = {
     word: pieces
     for pieces, words in {
-        2: "half halfte h moitie halvd halvdel halva halft halften halvar helft mitad meta",
+        2: "half halfte h moitie halvd halvdel halva halft halften halvar helft mitad meta"
+        " metade poł połowa pol polovina",
         3: "third drittel tiers tredjedel",
         4: "quarter viertel quart fjerdedel fjardedel kwart",
         10: "decade jahrzehnt decennie",
@@ -83,8 +92,10 @@ LAST = -1
 ORDINALS = {
     word: number
     for number, words in {
-        1: "first erste erstes ersten premier premiere forste første forsta forra eerste",
-        2: "second zweite zweites zweiten seconde deuxieme andre andra anden annen annet tweede",
+        1: "first erste erstes ersten premier premiere forste første forsta forra eerste"
+        " primera primeira",
+        2: "second zweite zweites zweiten seconde deuxieme andre andra anden annen annet tweede"
+        " seconda segunda",
         3: "dritte drittes troisieme tredje derde",
         4: "fourth vierte viertes quatrieme fjerde fjarde",
         LAST: "last letzte letztes dernier derniere siste sidste sista laatste",
@@ -100,7 +111,11 @@ ORDINALS = {
 SEASON = re.compile(
     r"""(?:jan|ian|f[eo][bv]|mar[cstz]|maer|maart|a[pbv]r|ju[nl]|iu[nl]|jui|aug|sep|o[ck]t|no[vb]
         |de[cz]|desem)(?:[a-z]*(?:r|ry|re|ris|ii|ij|ius|is|[ei]ro|[io]|us|ust|[hlnstyz]|e))?
-    |mar|ma[ijy]o?|maii|maij|mei|aout|ago(?:sto)?|enero
+    |mar|ma[ijy]o?|maii|maij|mei|aout|ago(?:sto)?|enero|gen(?:naio)?|maggio|giugno|luglio
+    |(?:sett?|ott|out|dici?)[a-z]*(?:bre|bro)|maja|marca
+    |(?:stycz|lut|kwie[ct]|czerw|lip(?:ie)?c|sierp|wrzes|pazdz|listopad|grud)[a-z]{0,7}
+    |(?:led|unor|brez|dub|kvet|cerv|srp|rij)(?:en|na|a|enec|ence)?|zari|prosin(?:ec|ce)
+    |kal|kalendas|idus|nonas
     |spring|summer|autumn|winter|lent|easter|christmas|pentecost|whitsun|michaelmas
     |fruhjahr|fruhling|herbst|ostern|pfingsten|weihnachten|printemps|ete|automne|hiver|paques|noel
     |(?:va+r|somm[ae]r|h[oø]st|vinter|jul|fast|pa+sk|pin[dg]?s)(?:en|n|e)|somm[ae]r|h[oø]st|vinter
