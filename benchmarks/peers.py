@@ -1,6 +1,6 @@
 """Other ways to date a text. Each learns from plain texts and years, and dates further texts.
 
-The settings are the best of a few tried on training rows of the Norwegian set.
+The prevalence kernel is the best of a few tried on training rows of the Norwegian set.
 """
 
 from collections.abc import Callable, Sequence
@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.svm import LinearSVC
+
+BANDWIDTH, TAIL, SHRINKAGE = 4, 1.5, 10_000
 
 Years = NDArray[np.float64]
 Peer = Callable[[Sequence[str], Years, Sequence[str]], Years]
@@ -25,16 +27,21 @@ def linear_svm(texts: Sequence[str], years: Years, asked: Sequence[str]) -> Year
 def word_prevalence(texts: Sequence[str], years: Years, asked: Sequence[str]) -> Years:
     """The year at which a text's word pairs were most prevalent, in the manner of DEEDS.
 
-    A pair's prevalence is its share of all pairs, smoothed over time with a heavy-tailed kernel.
+    A pair's prevalence is its share of all pairs, smoothed over time with a heavy-tailed kernel
+    and shrunk towards its usual share.
     """
-    counter = CountVectorizer(token_pattern=r"\S+", ngram_range=(2, 2), dtype=np.float32)
+    counter = CountVectorizer(
+        token_pattern=r"\S+", ngram_range=(2, 2), binary=True, dtype=np.float32
+    )
     counts = csr_array(counter.fit_transform(texts)).T.tocsr()
     grid = np.arange(years.min(), years.max() + 1)
-    kernel = ((1 + ((years[:, None] - grid) / 4) ** 2 / 2) ** -1.5).astype(np.float32)
+    kernel = ((1 + ((years[:, None] - grid) / BANDWIDTH) ** 2 / 2) ** -TAIL).astype(np.float32)
     totals = counts.sum(axis=0) @ kernel
     estimates = []
-    for row in csr_array(counter.transform(asked)):
-        prevalence = (counts[row.coords[-1]] @ kernel) / totals
+    for row in counter.transform(asked):
+        uses = counts[row.indices]
+        usual = uses.sum(axis=1)[:, None] / counts.nnz
+        prevalence = (uses @ kernel + SHRINKAGE * usual) / (totals + SHRINKAGE)
         estimates.append(grid[np.argmax(row.data @ np.log(prevalence))] if row.nnz else grid.mean())
     return np.array(estimates)
 

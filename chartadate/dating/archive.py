@@ -22,7 +22,7 @@ _RECORDS = {
     "dating.network": ["Network"],
     "dating.panels": ["Experts", "Panel"],
     "dating.pools": ["LearnedPool", "ProductPool", "Scaling"],
-    "dating.readers": ["LetterformReader", "PageReader", "TextReader"],
+    "dating.readers": ["LetterformReader", "PageReader", "ScriptReader", "TextReader"],
     "dating.routing": ["Lookalikes", "OneCircle", "OtherHalf"],
     "dating.solver": ["Kernel", "PackedMatrix", "Solver"],
     "dating.spaces": ["NgramSpace", "VectorSpace"],

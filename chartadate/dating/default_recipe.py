@@ -12,12 +12,13 @@ from chartadate.dating.hyperparameters import fit_kernel
 from chartadate.dating.panels import Experts, Panel
 from chartadate.dating.pools import LearnedPool
 from chartadate.dating.readers import (
+    OUTLINES,
     TEXT_EXPERTS,
     WORD_FORMS,
     WORDING,
     LetterformReader,
-    PageReader,
     Reader,
+    ScriptReader,
     TextReader,
     space_of,
 )
@@ -25,6 +26,7 @@ from chartadate.dating.records import IMAGE, LANGUAGE, Evidence
 from chartadate.dating.routing import Lookalikes, OneCircle, Router
 from chartadate.dating.spaces import Space
 from chartadate.dating.timeline import Indices, Timeline, bumps, spread
+from chartadate.features.image.encoders import ScriptEncoder
 from chartadate.features.records import PlainText
 from chartadate.progress import Progress, stage
 
@@ -68,9 +70,7 @@ def _reader(kind: str, evidences: Sequence[Evidence]) -> Reader:
     if kind == LANGUAGE:
         return TextReader()
     if kind == IMAGE:
-        from chartadate.features.image.encoders import ScriptEncoder
-
-        return PageReader(ScriptEncoder.fit([evidence.pages for evidence in evidences]))
+        return ScriptReader(ScriptEncoder.fit([evidence.pages for evidence in evidences]))
     return LetterformReader.fit(evidences)
 
 
@@ -127,6 +127,7 @@ def _plan(
     kind: str, spaces: dict[str, Space], inputs: Inputs, dated: Dated, length: int
 ) -> list[Expert]:
     """The experts, unsolved, with a kernel fitted on one charter from each of some groups."""
+    spaces = {name: space for name, space in spaces.items() if name != OUTLINES}
     # Groups are numbered at random, so the first ones are a fair sample.
     sample = np.unique(dated.groups, return_index=True)[1][:_KERNEL_SAMPLE]
     held_out = dated.held_out(dated.groups[sample, None])

@@ -8,7 +8,7 @@ import numpy as np
 
 from chartadate.dating.experts import Circle, Opinions
 from chartadate.dating.modern_words import MODERN_WORDS
-from chartadate.dating.readers import WORD_FORMS, WORDING
+from chartadate.dating.readers import OUTLINES, WORD_FORMS, WORDING, outlines
 from chartadate.dating.records import IMAGE, LANGUAGE, Evidence
 from chartadate.dating.spaces import NgramSpace
 from chartadate.dating.timeline import Floats, Indices
@@ -20,10 +20,12 @@ from chartadate.features.text.ngrams import Ngrams, count_ngrams
 _NATIVE = 0.03
 _MODERN_SHARE, _FEWEST_MODERN_WORDS = 0.1, 3
 # Trust falls by a factor of e for each such step below the least familiar dated charters.
-_STEPS = {LANGUAGE: 0.35, IMAGE: 0.25}
+_STEPS = {LANGUAGE: 0.35, IMAGE: 0.12}
 _LEAST_TRUST = 0.03
 # A text this much stranger than they are shares next to nothing with any of them.
 _ALIEN = 3.0
+# The outlines of a medieval hand lie nearer than this to some other; print seldom does.
+_FARTHEST_HANDS = 0.65
 _ENOUGH_LETTERS = 40
 _WORD_PAIRS = Ngrams("words", 2, 2)
 
@@ -32,17 +34,17 @@ def appraise(
     opinions: Opinions, kind: str, evidences: Sequence[Evidence], circle: Circle, groups: Indices
 ) -> None:
     """Note how much evidence each charter has, and how familiar it is."""
-    if kind == IMAGE:
+    held_out = circle.dated.held_out(groups)
+    if kind == IMAGE and OUTLINES in circle.spaces:
         opinions["amount"] = [100 * max(map(page_quality, e.pages)) for e in evidences]
-        opinions["familiarity"] = -np.log(
-            opinions["nearest"][:, 0] + opinions["lead"][:, 0] / 2 + 0.01
-        )
+        distances = circle.spaces[OUTLINES].distances(outlines(evidences), held_out)
+        nearest = np.min(distances, axis=1, where=~held_out, initial=1)
+        opinions["familiarity"] = -np.log(np.sqrt(2 * nearest) + 0.01)
     elif kind == LANGUAGE:
         texts = [evidence.text for evidence in evidences]
         opinions["amount"] = [len(text) for text in texts]
         forms, wording = circle.spaces.get(WORD_FORMS), circle.spaces.get(WORDING)
         if isinstance(forms, NgramSpace) and isinstance(wording, NgramSpace):
-            held_out = circle.dated.held_out(groups)
             known, unknown = forms.count_known(count_ngrams(texts, forms.ngrams), held_out)
             opinions["familiarity"] = np.log((known + 0.3) / (unknown + 1))
             known, unknown = wording.count_known(count_ngrams(texts, _WORD_PAIRS), held_out)
@@ -83,9 +85,8 @@ class Trust:
         if kind == LANGUAGE:
             formulaic = max(float(np.median(opinions["known_pairs"])) / 3, 0.04)
             return cls(_STEPS[kind], formulaic, strange, min(strange, 0) - _ALIEN, _ENOUGH_LETTERS)
-        return cls(
-            _STEPS[kind], strange=strange, enough=float(np.percentile(opinions["amount"], 20))
-        )
+        alien = min(strange - 2.5 * _STEPS[kind], -float(np.log(_FARTHEST_HANDS)))
+        return cls(_STEPS[kind], 0, strange, alien, float(np.percentile(opinions["amount"], 20)))
 
     def __call__(self, opinions: Opinions) -> Floats:
         familiarity = opinions["familiarity"]

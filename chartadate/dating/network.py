@@ -12,9 +12,10 @@ from chartadate.dating.timeline import Floats, normalised
 
 _HIDDEN = 24
 _BATCH = 96
+_STEPS = 14  # times the root of the number of lessons
 _RATE = 0.02
 _PENALTY = 3.0
-_SMALL = 1000  # groups; below this the penalty rises more steeply
+_SMALL = 800  # groups; below this the penalty rises more steeply
 _GATE_PENALTY = 15.0
 
 
@@ -93,7 +94,7 @@ def learn(lessons: Lessons, rows: np.ndarray, freedoms: Floats, groups: int, see
     strictness = _PENALTY / groups * (1 + _SMALL / groups)
     means = [np.zeros_like(weight) for weight in weights]
     squares = [np.zeros_like(weight) for weight in weights]
-    steps = int(np.clip(len(rows) / 6, 200, 1500))
+    steps = int(np.clip(_STEPS * len(rows) ** 0.5, 200, 1500))
     for step in range(1, steps + 1):
         gradients = network.gradients(lessons, random.choice(rows, _BATCH))
         gradients[0] *= freedoms > 0

@@ -17,6 +17,7 @@ from chartadate.dating.routing import OtherHalf
 from chartadate.dating.solver import Kernel
 from chartadate.dating.spaces import Space, VectorSpace
 from chartadate.dating.timeline import Floats, Timeline
+from chartadate.features.image.encoders import CodebookEncoder
 from chartadate.progress import Progress, stage
 
 # Features are learned without dates, from the training set filled up with other charters.
@@ -67,6 +68,4 @@ def fit_panel(
 def _reader(kind: str, evidences: Sequence[Evidence], timeline: Timeline) -> Reader:
     if kind == LANGUAGE:
         return FrequencyReader.fit([e.text for e in evidences[:_TEXTS_FOR_FEATURES]], timeline)
-    from chartadate.features.image.encoders import CodebookEncoder
-
     return PageReader(CodebookEncoder.fit([e.pages for e in evidences[:_IMAGES_FOR_FEATURES]]))

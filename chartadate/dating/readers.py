@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,13 +11,15 @@ from numpy.typing import NDArray
 from chartadate.dating.experts import Inputs
 from chartadate.dating.records import IMAGE, LANGUAGE, Evidence
 from chartadate.dating.spaces import NgramSpace, Space, VectorSpace
-from chartadate.features.image.survey import page_problem
+from chartadate.dating.timeline import Floats
+from chartadate.features.image.encoders import CodebookEncoder, ScriptEncoder, _bends
+from chartadate.features.image.pooling import legible
 from chartadate.features.text.ngrams import Ngrams
 
-if TYPE_CHECKING:
-    from chartadate.features.image.encoders import CodebookEncoder, ScriptEncoder
-
 LETTERFORMS = "Letter-forms"
+# No expert's space. The experts' vectors have unit length, so only this one shows how far a
+# script is from all that are known.
+OUTLINES = "Outlines"
 
 WORD_FORMS, WORDING = "Word forms", "Wording"
 # Each language expert's n-grams, and its share in the distance between whole texts.
@@ -34,7 +36,7 @@ def offers(evidence: Evidence, kind: str) -> bool:
     if kind == LANGUAGE:
         return bool(evidence.text)
     if kind == IMAGE:
-        return any(not page_problem(page) for page in evidence.pages)
+        return bool(legible(evidence.pages))
     return bool(evidence.letterforms)
 
 
@@ -50,10 +52,20 @@ class TextReader:
 
 @dataclass(frozen=True, eq=False)
 class PageReader:
-    encoder: "ScriptEncoder | CodebookEncoder"
+    encoder: ScriptEncoder | CodebookEncoder
 
     def read(self, evidences: Sequence[Evidence]) -> Inputs:
         return self.encoder.transform([evidence.pages for evidence in evidences])
+
+
+@dataclass(frozen=True, eq=False)
+class ScriptReader(PageReader):
+    def read(self, evidences: Sequence[Evidence]) -> Inputs:
+        return {**super().read(evidences), OUTLINES: outlines(evidences)}
+
+
+def outlines(evidences: Sequence[Evidence]) -> Floats:
+    return np.array([_bends(legible(evidence.pages)) for evidence in evidences], np.float32)
 
 
 @dataclass(frozen=True, eq=False)
