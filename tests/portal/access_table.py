@@ -115,7 +115,7 @@ UNCHECKED = _table(
         "notes what the actor was shown": "guessing.note_answer_shown",
         "only brings what is computed up to date": """
             desk.account_changed estimates.refresh_estimates estimates.refresh_job
-            estimates.store_predictions search.update_index
+            estimates.store_predictions
         """,
         "is called by the server itself": "signing_in.first_archivist_link",
     }
