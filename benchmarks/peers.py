@@ -1,6 +1,6 @@
 """Other ways to date a text. Each learns from plain texts and years, and dates further texts.
 
-The prevalence kernel is the best of a few tried on training rows of the Norwegian set.
+The prevalence kernel was chosen among a few on training rows of the Norwegian set.
 """
 
 from collections.abc import Callable, Sequence
@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.svm import LinearSVC
 
-BANDWIDTH, TAIL, SHRINKAGE = 4, 1.5, 10_000
+BANDWIDTH, TAIL, SHRINKAGE = 3, 1.5, 40_000
 
 Years = NDArray[np.float64]
 Peer = Callable[[Sequence[str], Years, Sequence[str]], Years]

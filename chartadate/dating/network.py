@@ -4,7 +4,7 @@ The first head pools every clue, linearly and through one small hidden layer. Ea
 is linear in one expert's clues. Circumstances sharpen or flatten each head.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,6 +13,9 @@ from chartadate.dating.timeline import Floats, normalised
 _HIDDEN = 24
 _BATCH = 96
 _STEPS = 14  # times the root of the number of lessons
+_POWERS = np.geomspace(1, 8, 22, dtype=np.float32)
+_CAUTION = 0.1
+_MOST_TO_SHARPEN = 200
 _RATE = 0.02
 _PENALTY = 3.0
 _SMALL = 800  # groups; below this the penalty rises more steeply
@@ -108,3 +111,29 @@ def learn(lessons: Lessons, rows: np.ndarray, freedoms: Floats, groups: int, see
             weight -= rate * mean / (np.sqrt(square) + 1e-7)
             weight[np.abs(weight) < 1e-9] = 0
     return network
+
+
+def sharpened(networks: list[Network], lessons: Lessons, folds: np.ndarray) -> list[Network]:
+    """The penalty errs towards wide curves. Where the held-out dates clearly allow, narrow each
+    fold's curves by the power that suits the other folds best."""
+    fits = []
+    for fold, network in enumerate(networks):
+        rows = np.flatnonzero(folds == fold)[:_MOST_TO_SHARPEN]
+        fit = np.zeros((len(_POWERS), len(network.linear)))
+        if len(rows):
+            clues = np.moveaxis(lessons.clues[rows], -1, 0)
+            scores = _POWERS[:, None, None, None] * network.scores(
+                clues, lessons.circumstances[rows]
+            )
+            inside = normalised(scores + lessons.log_widths[rows])[..., : lessons.inside]
+            fit = np.log(inside.sum(axis=-1)).mean(axis=-1)
+        fits.append(fit)
+    result = []
+    for network, own in zip(networks, fits, strict=True):
+        others = (np.sum(fits, axis=0) - own) / (len(fits) - 1)
+        gates = network.gates.copy()
+        gates[:, -1] += np.log(
+            _POWERS[np.argmax(others - _CAUTION * np.log(_POWERS)[:, None], axis=0)]
+        )
+        result.append(replace(network, gates=gates))
+    return result

@@ -9,7 +9,7 @@ from chartadate.dating.batches import batches, in_threads
 from chartadate.dating.clues import NOBODY, circumstances, clue_sources, clues, finest_width
 from chartadate.dating.experts import Opinions
 from chartadate.dating.groups import FOLDS, UNSEEN, folds_of
-from chartadate.dating.network import Lessons, Network, learn
+from chartadate.dating.network import Lessons, Network, learn, sharpened
 from chartadate.dating.timeline import Floats, Indices, bumps, normalised
 from chartadate.progress import Progress
 
@@ -108,6 +108,7 @@ class LearnedPool:
             return learn(lessons, rows, freedoms, len(np.unique(groups[rows])), fold)
 
         networks = in_threads(learn_without, range(FOLDS), progress, "Weighing the experts")
+        networks = sharpened(networks, lessons, folds_of(groups))
         shares = np.sum([_reliance(network, lessons, owners) for network in networks], axis=0)
         return cls(finest, clue_scaling, circumstance_scaling, networks, shares / shares.sum())
 
