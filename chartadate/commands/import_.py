@@ -71,9 +71,11 @@ def command(
     To resume an import that was interrupted, run it again.
     """
     from chartadate.crowd.roles import OPERATOR
-    from chartadate.formats.tables import write_table
+    from chartadate.formats.tables import table_format, write_table
     from chartadate.workflows.importing import import_sources
 
+    if report_file:
+        table_format(report_file)  # a wrong ending is better known before a long import
     started = time.time()
     collection = _collection_to_preview() if preview else open_collection(create=True)
     with progress_line() as progress:

@@ -1,5 +1,6 @@
 """A catalogue's rows as charters."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
@@ -18,10 +19,15 @@ from chartadate.formats.records import (
     Reading,
     WebImage,
 )
-from chartadate.formats.sheets import BadRow, Sheet
+from chartadate.formats.sheets import BadRow, Sheet, column_key
 from chartadate.formats.text import UNREADABLE
 
 PLAIN_FIELDS = ("text", "language", "place", "hand", "group", "tradition")
+GARBLED = "Some letters are unreadable. Save the file as UTF-8."
+LIMITS_UNUSED = (
+    "The date is empty, so the charter is undated, although the row gives a first or last year. "
+    "To use those columns, take the date from no column."
+)
 RESULT_COLUMNS = (
     {"estimate", "low90"},
     {"rank", "neighbour"},
@@ -37,7 +43,7 @@ class Catalogue:
         self, sheet: Sheet, label: str, folder: Path, finder: Finder, chosen: Mapping[str, str]
     ) -> None:
         self.sheet, self.label, self.folder, self.finder = sheet, label, folder, finder
-        self.columns = sheet.columns
+        self.columns, self.chosen = sheet.columns, chosen
         self.fields = match_columns(self.columns, chosen)
         self.stated = frozenset("date" if "year" in field else field for field in self.fields)
         self.characters_read = 0
@@ -48,16 +54,11 @@ class Catalogue:
             and "text" not in self.fields
         ):
             cause = "This table holds results, which are computed afresh, so nothing was taken."
-            yield Problem(self.label, None, "", cause, left_out=False)
+            yield self._note(cause)
             return
         if "id" not in self.fields:
-            raise FormatError(
-                f"No column is named 'id'. {list_columns(self.columns)} Say which one holds "
-                "the ids: under Columns on the Import page, or with --column id=NAME."
-            )
-        for name in self.sheet.other_sheets:
-            cause = f"Only one worksheet is read. To import '{name}' too, save it as its own file."
-            yield Problem(self.label, None, "", cause, left_out=False)
+            raise FormatError(self._lacking("id"))
+        yield from map(self._note, self._doubts())
         number = 0
         for number, cells in self.sheet.rows():
             if isinstance(cells, BadRow):
@@ -68,14 +69,35 @@ class Catalogue:
         if not number:
             raise FormatError("The table has no rows under its header.")
 
+    def _note(self, cause: str) -> Problem:
+        return Problem(self.label, None, "", cause, left_out=False)
+
+    def _lacking(self, field: str) -> str:
+        return f"No column is named '{field}'. {list_columns(self.columns)} {_how_to_choose(field)}"
+
+    def _doubts(self) -> Iterator[str]:
+        """What may have been read otherwise than the archivist meant."""
+        for name in self.sheet.other_sheets:
+            yield f"Only one worksheet is read. To import '{name}' too, save it as its own file."
+        unused = [name for name in self.columns if name not in self.fields.values()]
+        for name in unused:
+            key = column_key(re.sub(r" \(\d+\)$", "", name))
+            for field, column in self.fields.items():
+                if key == column_key(column) and IMAGE_NAMES not in self.columns:
+                    yield f"Two columns are named '{column}'. {_how_to_choose(field)}"
+        if unused and "date" not in self.stated and "date" not in self.chosen:
+            yield self._lacking("date")
+
     def _record(self, number: int, row: dict[str, str]) -> CharterRecord:
         whole_row = ",".join(row.values())
         self.characters_read += len(whole_row)
-        garbled = UNREADABLE in whole_row
         cells = {field: row[column] for field, column in self.fields.items()}
         for column in self.fields.values():
             row.pop(column, None)
         date, years = self._date(cells)
+        notes = [GARBLED] if UNREADABLE in whole_row else []
+        if cells.get("date") == "" and (cells.get("year_min") or cells.get("year_max")):
+            notes.append(LIMITS_UNUSED)
         images, web_images = self._images(cells.get("image", ""), row.pop(IMAGE_NAMES, ""))
         return CharterRecord(
             cells["id"],
@@ -85,7 +107,7 @@ class Catalogue:
             web_images=web_images,
             metadata=row,
             stated=self.stated,
-            note="Some letters are unreadable. Save the file as UTF-8." if garbled else "",
+            note=" ".join(notes),
             file=self.label,
             row=number,
             **{field: cells.get(field, "") for field in PLAIN_FIELDS},
@@ -114,11 +136,18 @@ class Catalogue:
         )
 
     def _images(self, cell: str, names: str) -> tuple[tuple[ImageFile, ...], tuple[WebImage, ...]]:
-        entries = [entry.strip() for entry in cell.split("|") if entry.strip()]
+        entries = [entry.strip() for entry in re.split("[|\n]", cell) if entry.strip()]
         files = [self.finder.image(self.folder, e) for e in entries if not is_address(e)]
         if names and len(given := names.split("|")) == len(files):
             files = [replace(file, title=name) for file, name in zip(files, given, strict=True)]
         return tuple(files), tuple(web_image(entry) for entry in entries if is_address(entry))
+
+
+def _how_to_choose(field: str) -> str:
+    return (
+        f"Say which one holds the {field}: under Columns on the Import page, "
+        f"or with --column {field}=NAME."
+    )
 
 
 def web_image(address: str) -> WebImage:

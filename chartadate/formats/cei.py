@@ -1,14 +1,11 @@
 """The Charters Encoding Initiative's XML, as Monasterium gives it."""
 
-import re
 from urllib.parse import unquote
 
 from chartadate.formats.markup import Element, find_all, first, running_text, words_at
 from chartadate.formats.records import CharterRecord
 from chartadate.formats.tei import WithImages, element_date
-
-FORGERY = re.compile(r"f[äa]lschung|forgery|faux|falsum", re.IGNORECASE)
-COPY = re.compile(r"\b(?:[ck]op|abschrift|insert|vidim|transsumpt)", re.IGNORECASE)
+from chartadate.formats.traditions import tradition_of
 
 
 def is_charter(text: Element) -> bool:
@@ -31,17 +28,11 @@ def read_cei(text: Element, name: str, with_images: WithImages) -> CharterRecord
         text="\n".join(running_text(tenor) for tenor in find_all(text, "body/tenor")),
         language=words_at(text, "body/chDesc/lang_MOM"),
         place=words_at(text, "body/chDesc/issued/placeName"),
-        tradition=_tradition(form),
+        tradition=(form and tradition_of(form)) or "",
         metadata={name: value for name, value in described.items() if value} | dated.metadata,
     )
     graphics = find_all(text, "body/chDesc/witnessOrig//graphic")
     return with_images(record, [(url, "") for graphic in graphics if (url := graphic.get("url"))])
-
-
-def _tradition(form: str) -> str:
-    if FORGERY.search(form):
-        return "forgery"
-    return "copy" if COPY.search(form) and not form.lower().startswith("or") else ""
 
 
 def _reference(text: Element) -> str:

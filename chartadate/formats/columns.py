@@ -8,15 +8,20 @@ from chartadate.formats.sheets import column_key
 # For each field, the likeliest name first.
 NAMES = {
     "id": "id, charter id, document id, identifier, idno, reference, ref, signatur, signature, "
-    "signum, shelfmark, cote, call number, number, no, nr, nummer, numero, charter, urkunde",
+    "signum, shelfmark, cote, call number, number, no, nr, nummer, numero, charter, urkunde, "
+    "signatura, sygnatura, segnatura, cota, inventarisnummer",
     "date": "date, dating, charter date, date of issue, issue date, datum, datering, datierung, "
-    "datation, dato, fecha, data, year, jahr, år, année, anno",
+    "ausstellungsdatum, laufzeit, datation, datazione, datace, dato, fecha, data, "
+    "year, jahr, år, année, anno, año, jaar, rok",
     "text": "text, transcription, transcript, full text, charter text, tenor, transkription, "
-    "volltext, tekst, texte, texto, testo, brevtext",
+    "volltext, tekst, texte, texto, testo, brevtext, transcriptie, trascrizione, transcripción, "
+    "transcrição, transkrypcja, přepis",
     "image": "image, images, image file, image files, image path, image url, scan, scans, photo, "
-    "photograph, picture, bild, bilder, bilde, file name, file, manifest, iiif, iiif manifest",
-    "language": "language, lang, sprache, språk, sprog, langue, lingua, idioma",
-    "place": "place, place of issue, issued at, ort, ausstellungsort, utfärdandeort, sted, lieu",
+    "photograph, picture, bild, bilder, bilde, afbeelding, immagine, imagen, imagem, skan, "
+    "file name, file, manifest, iiif, iiif manifest",
+    "language": "language, lang, sprache, språk, sprog, langue, lingua, idioma, taal, język, jazyk",
+    "place": "place, place of issue, issued at, ort, ausstellungsort, utfärdandeort, sted, lieu, "
+    "plaats, luogo, lugar, miejsce, místo",
     "hand": "hand, scribe, schreiber, skrivare, skriver, scripteur",
     "group": "group, gruppe, grupp, groupe",
     "tradition": "tradition, transmission, überlieferung",

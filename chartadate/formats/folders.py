@@ -6,6 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 from urllib.parse import unquote
 
+from chartadate.formats import limits
 from chartadate.formats.records import ImageFile
 
 
@@ -29,14 +30,21 @@ class Finder:
     def __init__(self, fence: Path | None = None) -> None:
         self.fence = fence.resolve() if fence else None
         self.claimed: set[Path] | None = None  # filled where a whole folder is being read
+        self._found_for: dict[Path, str] = {}  # files found elsewhere than their names say
         self._listing = lru_cache(maxsize=64)(_listing)
 
     def image(self, folder: Path, name: str) -> ImageFile:
-        """The image `name`, relative to `folder`, or else of the same name in `folder` itself."""
+        """The image `name`, relative to `folder`, or else as much of its path's end as is there."""
         name = name.replace("\\", "/")
-        base = name.rsplit("/", 1)[-1]
-        for spelling in dict.fromkeys([name, unquote(name), base]):
-            if path := self.find(folder, spelling):
+        if path := self.find(folder, name) or self.find(folder, unquote(name)):
+            return ImageFile(name, path)
+        parts = name.split("/")[-limits.FOLDER_DEPTH :]
+        for start in range(1, len(parts)):
+            if parts[start] and (path := self.find(folder, "/".join(parts[start:]))):
+                earlier = self._found_for.setdefault(path, name)
+                if name_key(earlier) != name_key(name):
+                    fault = f"was not found. The file '{path.name}' was taken for '{earlier}'"
+                    return ImageFile(name, None, fault)
                 return ImageFile(name, path)
         return ImageFile(name, None, "was not found" + (" among these files" if self.fence else ""))
 

@@ -15,7 +15,9 @@ from chartadate.formats.scans import ENDINGS
 from chartadate.formats.text import open_text, read_text
 from chartadate.progress import Progress, stage
 
-ABOUT_THE_FOLDER = re.compile(r"(readme|licen[cs]e|copying|liesmich|lisezmoi|mets|log)(\..*)?")
+ABOUT_THE_FOLDER = re.compile(
+    r"(readme|licen[cs]e|copying|liesmich|lisezmoi|mets|log)(\.(txt|md|rst|html|xml|pdf))?"
+)
 
 
 @dataclass(frozen=True)
@@ -154,4 +156,7 @@ def _record(leaf: Leaf, place: Place) -> Reading:
         file=place.label_of([*leaf.images, *leaf.texts][0]),
         folder=folder,
     )
-    return _completed(record, [leaf], set())
+    reading = _completed(record, [leaf], set())
+    if isinstance(reading, CharterRecord) and not (reading.text or reading.images):
+        return Problem.of(record, "The file is empty, so it was passed over.", left_out=False)
+    return reading

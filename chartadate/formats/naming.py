@@ -39,6 +39,7 @@ def gather_leaves(paths: Iterable[Path]) -> list[Leaf]:
     for path in paths:
         leaf = leaves.setdefault((path.parent, name_key(path.stem)), Leaf(path.parent, path.stem))
         (leaf.texts if path.suffix.lower() == ".txt" else leaf.images).append(path)
+    _join_texts_kept_apart(leaves)
     sides = defaultdict(list)
     for key, leaf in leaves.items():
         leaf.images.sort(key=lambda path: ENDINGS.index(path.suffix.lower()))
@@ -52,10 +53,25 @@ def gather_leaves(paths: Iterable[Path]) -> list[Leaf]:
             whole.images += recto.images + verso.images
             whole.texts += recto.texts + verso.texts
             whole.spares += recto.spares + verso.spares
+    _join_texts_kept_apart(leaves)  # now those too that are named after both sides
     uses = Counter(key for _, key in leaves)
     for (_, key_name), leaf in leaves.items():
         leaf.ambiguous = uses[key_name] > 1
     return sorted(leaves.values(), key=lambda leaf: natural_order(leaf.folder / leaf.stem))
+
+
+def _join_texts_kept_apart(leaves: dict[tuple[Path, str], Leaf]) -> None:
+    """Give texts/A.txt to A.jpg or scans/A.jpg, where one folder holds the texts and no image."""
+    untranscribed = defaultdict(list)
+    for (folder, name), leaf in leaves.items():
+        if not leaf.texts:
+            for home in {folder, folder.parent}:
+                untranscribed[home, name].append(leaf)
+    with_images = {leaf.folder for leaf in leaves.values() if leaf.images}
+    for folder, name in [key for key in leaves if key[0] not in with_images]:
+        owners = untranscribed[folder.parent, name]
+        if len(owners) == 1 and not owners[0].texts:
+            owners[0].texts = leaves.pop((folder, name)).texts
 
 
 def natural_order(path: Path) -> list[str]:

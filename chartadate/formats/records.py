@@ -10,6 +10,7 @@ from chartadate.errors import ChartadateError
 # Metadata that has a meaning here.
 CONTRIBUTORS = "contributors"
 DATE_AS_WRITTEN = "date as written"
+TRADITION_AS_WRITTEN = "tradition as written"
 PRACTICE_MARK = "generated_for_practice"
 
 

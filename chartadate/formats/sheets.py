@@ -19,14 +19,12 @@ from typing import Any
 from chartadate.formats import limits
 from chartadate.formats.records import FormatError
 from chartadate.formats.tables import CONTINUED, XLSX_ROWS, unescape_formula
-from chartadate.formats.text import check_size, open_text
+from chartadate.formats.text import check_size, encoding_of, open_text
 from chartadate.formats.zips import check_expansion
 
 DELIMITERS = ",;\t|"
 WORKBOOK_ENDINGS = (".xlsx", ".xlsm")
 HEADER_WITHIN_ROWS = 30
-MISREAD_UTF8 = re.compile("Ã[\xa0-\xbf„…†–˜ž]|â€|ê[\ufffdœ]|Å¿")
-MIXED_ENCODINGS = "This row is in UTF-8, but another is not. Save the whole file as UTF-8."
 TOO_LONG = f"A cell is longer than {limits.TEXT_CHARACTERS:,} characters"
 BAD_QUOTES = "A quotation mark is unclosed, or is not doubled inside a quoted cell"
 # How a workbook spells the characters that XML cannot hold. openpyxl leaves them so.
@@ -53,6 +51,7 @@ class Sheet:
     read: Callable[[], Rows]
     size: int  # roughly how many characters it holds
     other_sheets: tuple[str, ...] = ()  # that look like tables of the same kind
+    is_unicode: bool = True
 
     @property
     def columns(self) -> list[str]:
@@ -109,7 +108,7 @@ def open_sheet(path: Path, is_known: Callable[[str], bool]) -> Sheet:
     check_size(path, limits.CATALOGUE_BYTES)
     readers: dict[str, Callable[[], Rows]]
     size = path.stat().st_size
-    in_workbook = path.suffix.lower() in WORKBOOK_ENDINGS
+    in_workbook, is_unicode = path.suffix.lower() in WORKBOOK_ENDINGS, True
     if in_workbook:
         workbook, size = _open_workbook(path)
         readers = {name: partial(_worksheet_rows, workbook, name) for name in _visible(workbook)}
@@ -117,6 +116,7 @@ def open_sheet(path: Path, is_known: Callable[[str], bool]) -> Sheet:
         readers = {"": partial(_json_rows, path)}
     else:
         readers = {mark: partial(_delimited_rows, path, mark) for mark in DELIMITERS}
+        is_unicode = encoding_of(path).startswith("utf")
     headers = {name: found for name, read in readers.items() if (found := _header(read, is_known))}
     if not headers:
         raise FormatError("The file is empty, or holds no table.")
@@ -125,7 +125,7 @@ def open_sheet(path: Path, is_known: Callable[[str], bool]) -> Sheet:
     if len(cells) > limits.COLUMNS:
         raise FormatError(f"The table has {len(cells):,} columns; the limit is {limits.COLUMNS}.")
     others = [name for name in headers if in_workbook and name != best and headers[name][0][0]]
-    return Sheet(_named(cells), number, readers[best], size, tuple(others))
+    return Sheet(_named(cells), number, readers[best], size, tuple(others), is_unicode)
 
 
 def _header(
@@ -138,12 +138,14 @@ def _header(
             for number, cells in enumerate(rows, 1)
             if isinstance(cells, BadRow) or any(cell.strip() for cell in cells)
         )
-        first = [row for row in islice(filled, HEADER_WITHIN_ROWS) if isinstance(row[1], list)]
+        first = list(islice(filled, HEADER_WITHIN_ROWS))
     best = None
     for number, cells in first:
-        assert isinstance(cells, list)
+        if isinstance(cells, BadRow):
+            continue
         names = {cell.strip() for cell in cells} - {""}
-        known = sum(is_known(name) for name in names if len(name) < 100)
+        # "Date:" is more often a label in the title than a column's name.
+        known = sum(1 if n.endswith(":") else 3 for n in names if len(n) < 100 and is_known(n))
         score = (known, len(names))
         # A fuller row wins over a title, but not over a header that lacks a name or two.
         if (
@@ -173,7 +175,6 @@ def _delimited_rows(path: Path, delimiter: str) -> Rows:
             yield line
 
     with open_text(path) as file:
-        single_byte = not file.encoding.lower().startswith("utf")
         reader = csv.reader(lines(), delimiter=delimiter, strict=True, skipinitialspace=True)
         while True:
             first_line = reader.line_num + 1
@@ -182,16 +183,17 @@ def _delimited_rows(path: Path, delimiter: str) -> Rows:
             except StopIteration:
                 return
             except csv.Error as error:
-                too_long = "field limit" in str(error)
-                if too_long or delimiter != "\t" or reader.line_num > first_line or not line:
+                too_long, several_lines = "field limit" in str(error), reader.line_num > first_line
+                if too_long and several_lines:
+                    # There is no telling where the cell ends and the next row begins.
+                    yield BadRow("", f"{TOO_LONG}, so the rest of the file was not read.")
+                    return
+                if too_long or delimiter != "\t" or several_lines or not line:
                     where = f"lines {first_line} to {reader.line_num} of the file"
                     yield BadRow("", f"{TOO_LONG if too_long else BAD_QUOTES} ({where}).")
                     continue
                 cells = line.split("\t")  # many TSV files quote nothing
-            if single_byte and MISREAD_UTF8.search("".join(cells)):
-                yield BadRow(cells[0], MIXED_ENCODINGS)
-            else:
-                yield [unescape_formula(cell) for cell in cells]
+            yield [unescape_formula(cell) for cell in cells]
 
 
 def _open_workbook(path: Path) -> tuple[Any, int]:
@@ -218,8 +220,8 @@ def _worksheet_rows(workbook: Any, name: str) -> Rows:
     sheet = workbook[name]
     sheet.reset_dimensions()  # many programs state them wrongly
     try:
-        for row in islice(sheet.iter_rows(values_only=True), XLSX_ROWS):
-            cells = [CONTROL_CHARACTER.sub(_character, _cell_text(value)) for value in row]
+        for row in islice(sheet.iter_rows(), XLSX_ROWS):
+            cells = [_as_shown(cell) for cell in row]
             while cells and not cells[-1]:
                 cells.pop()
             yield [*cells, ""] if len(cells) == 1 else cells
@@ -227,12 +229,15 @@ def _worksheet_rows(workbook: Any, name: str) -> Rows:
         raise FormatError(f"The worksheet '{name}' is damaged.") from error
 
 
-def _character(escape: re.Match[str]) -> str:
-    return chr(int(escape[1], 16))
+def _as_shown(cell: Any) -> str:
+    text = _cell_text(cell.value)
+    if cell.data_type == "n" and text.isdecimal() and not cell.number_format.strip("0"):
+        return text.zfill(len(cell.number_format))  # the id 007, kept as 7 in the format 000
+    return CONTROL_CHARACTER.sub(lambda escape: chr(int(escape[1], 16)), text)
 
 
-def read_json(path: Path) -> Any:
-    check_size(path, limits.DOCUMENT_BYTES)
+def read_json(path: Path, limit: int) -> Any:
+    check_size(path, limit)
     return parse_json(path.read_bytes())
 
 
@@ -246,7 +251,7 @@ def parse_json(content: bytes) -> Any:
 
 
 def _json_rows(path: Path) -> Rows:
-    entries = read_json(path)
+    entries = read_json(path, limits.DOCUMENT_BYTES)
     if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
         raise FormatError("This JSON is neither a IIIF manifest nor a list of charters.")
     columns = list({name: None for entry in entries for name in entry})

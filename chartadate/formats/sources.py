@@ -18,8 +18,7 @@ from chartadate.formats.columns import is_known
 from chartadate.formats.folders import Finder, is_address
 from chartadate.formats.loose_files import Place, is_loose, read_folder
 from chartadate.formats.records import CharterRecord, FormatError, OtherFileError, Problem, Reading
-from chartadate.formats.sheets import WORKBOOK_ENDINGS, open_sheet, parse_json
-from chartadate.formats.text import check_size
+from chartadate.formats.sheets import WORKBOOK_ENDINGS, open_sheet, parse_json, read_json
 from chartadate.progress import Progress, stage
 
 if TYPE_CHECKING:
@@ -32,6 +31,10 @@ ENDING_OF_START |= {b"\xff\xd8": ".jpg", b"\x89PNG": ".png", b"<TEI": ".xml"}
 UNKNOWN = (
     "Files of this kind cannot be imported. Bring a table (CSV, TSV, XLSX), images, PDF, "
     "text, XML, a IIIF manifest or a ZIP of these."
+)
+NOT_UNICODE = (
+    "The file is not in UTF-8, so it was read as Windows-1252 (Western European). If accented "
+    "letters look wrong, as Polish and Czech ones will, save it as UTF-8 and import it again."
 )
 
 
@@ -114,8 +117,7 @@ class SourceReader:
             documents = Documents(path, place)
             yield from documents.readings(lambda share: progress(share, step))
         elif ending == ".json" and _ending_by_content(path, b"{"):
-            check_size(path, limits.MANIFEST_BYTES)
-            yield from self._iiif(parse_json(path.read_bytes()), label, progress)
+            yield from self._iiif(path, label, progress)
         elif ending == ".txt" and plain_text.has_headings(path):
             yield from plain_text.read_texts(path, label)
         elif ending in TABLE_ENDINGS:
@@ -142,6 +144,8 @@ class SourceReader:
         self.table = self.table or (sheet.columns, catalogue.fields)
         if photographs and not is_register:
             raise FormatError("This is not the SDHK register: its columns are different.")
+        if not sheet.is_unicode and not is_register:
+            yield Problem(label, None, "", NOT_UNICODE, left_out=False)
         for reading in catalogue.readings():
             progress(min(catalogue.characters_read / sheet.size, 0.99), f"Reading {path.name}")
             if is_register and isinstance(reading, CharterRecord):
@@ -157,7 +161,8 @@ class SourceReader:
         inner = Place(root, label, path.stem, Finder(root), in_zip=True)
         yield from self._folder(inner.unwrapped(), stage(progress, 0.2, 1))
 
-    def _iiif(self, document: Any, label: str, progress: Progress) -> Iterator[Reading]:
+    def _iiif(self, path: Path, label: str, progress: Progress) -> Iterator[Reading]:
+        document = read_json(path, limits.MANIFEST_BYTES)
         if not iiif.is_iiif(document):
             raise OtherFileError("This JSON is not a IIIF manifest or collection.")
 
@@ -186,8 +191,7 @@ class SourceReader:
             path = path.rename(folder / "sdhk.csv")
             yield from self._table(path, "SDHK", Finder(folder), progress, photographs=True)
         elif ending == ".json" and _ending_by_content(path, b"{"):
-            check_size(path, limits.MANIFEST_BYTES)
-            yield from self._iiif(parse_json(path.read_bytes()), address, progress)
+            yield from self._iiif(path, address, progress)
         elif ending:
             path = path.rename(folder / f"{Path(name).stem}{ending}")
             home = address.rpartition("/")[0]

@@ -114,13 +114,19 @@ def table_bytes(table: Table, ending: str) -> bytes:
     return file.getvalue()
 
 
-def write_table(table: Table, path: Path) -> None:
-    """Write in the format that the file's ending names."""
+def table_format(path: Path) -> str:
     ending = path.suffix.lower().removeprefix(".")
     if ending not in WRITERS:
         raise ChartadateError(f"{path.name} must end in one of .{', .'.join(WRITERS)}.")
+    return ending
+
+
+def write_table(table: Table, path: Path) -> None:
+    """Write in the format that the file's ending names."""
+    write = WRITERS[table_format(path)]
+    path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("wb") as file:
-        WRITERS[ending](table, file)
+        write(table, file)
 
 
 def read_table(path: Path, known: Iterable[str] = ("id",)) -> Table:

@@ -23,7 +23,11 @@ HEADER_DATES = (
     "teiHeader//msDesc/msContents//docDate",
     "teiHeader//correspAction/date",
 )
-TEXT_DATES = (".//docDate//date", ".//docDate", ".//origDate", "head//date", ".//dateline//date")
+TEXT_DATES = (
+    *(".//docDate//date", ".//docDate", ".//origDate"),
+    *("head//date", "body/head//date", "body/div/head//date", ".//dateline//date"),
+)
+EDITIONS_NUMBERS = ("isbn", "issn")
 
 
 def read_tei(document: Element, name: str, with_images: WithImages) -> Iterator[CharterRecord]:
@@ -31,11 +35,7 @@ def read_tei(document: Element, name: str, with_images: WithImages) -> Iterator[
     if any(idno.get("type") == OURS for idno in find_all(document, "teiHeader//idno")):
         yield _read_ours(document, with_images)
         return
-    reference = (
-        document.get(f"{XML}id")
-        or words_at(document, "teiHeader//publicationStmt/idno", "teiHeader//msIdentifier/idno")
-        or name
-    )
+    reference = document.get(f"{XML}id") or _own_number(document) or name
     parts = [text for text in find_all(document, "text//group/text") if find_all(text, "body")] or [
         division
         for division in find_all(document, "text/body//div")
@@ -52,7 +52,9 @@ def read_tei(document: Element, name: str, with_images: WithImages) -> Iterator[
             yield with_images(record, _images(document, part))
         return
     text = next(iter(parts or find_all(document, "text") or find_all(document, "sourceDoc")), None)
-    date = first(document, *HEADER_DATES, *(f"text/{path}" for path in TEXT_DATES))
+    date = first(parts[0], *TEXT_DATES) if parts else None
+    if date is None:
+        date = first(document, *HEADER_DATES, *(f"text/{path}" for path in TEXT_DATES))
     record = _record(reference, document, text, date)
     described = {
         "title": words_at(document, "teiHeader//titleStmt/title"),
@@ -67,6 +69,16 @@ def read_tei(document: Element, name: str, with_images: WithImages) -> Iterator[
         metadata={**record.metadata, **{name: value for name, value in described.items() if value}},
     )
     yield with_images(record, _images(document, document))
+
+
+def _own_number(document: Element) -> str:
+    numbers = (
+        words(idno)
+        for holder in ("publicationStmt", "msIdentifier")
+        for idno in find_all(document, f"teiHeader//{holder}/idno")
+        if not idno.get("type", "").lower().startswith(EDITIONS_NUMBERS)
+    )
+    return next(filter(None, numbers), "")
 
 
 def element_date(element: Element | None) -> MarkedDate:
@@ -168,5 +180,5 @@ def _read_ours(document: Element, with_images: WithImages) -> CharterRecord:
         metadata=lists.get("metadata", {}),
     )
     graphics = find_all(document, "facsimile/graphic")
-    pages = [(unquote(g.get("url", "")), _exact(first(g, "desc"))) for g in graphics]
+    pages = [(unquote(g.get("url", "")), _exact(first(g, "desc/name"))) for g in graphics]
     return with_images(record, pages)

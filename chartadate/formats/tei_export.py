@@ -92,13 +92,19 @@ def _document(charter: ExportedCharter) -> Any:
             E.notesStmt(*notes),
             E.sourceDesc(
                 E.msDesc(
-                    E.msIdentifier(E.idno(*_text(charter.reference), type=OURS)),
+                    E.msIdentifier(
+                        # TEI does not let a number stand without its repository.
+                        E.repository(NOT_XML.sub("", charter.metadata.get("repository", ""))),
+                        E.idno(*_text(charter.reference), type=OURS),
+                    ),
                     E.msContents(E.textLang(*_text(charter.language))),
                     E.history(_origin(charter)),
                 )
             ),
         )
     )
-    graphics = [E.graphic(E.desc(*_text(name)), url=quote(path)) for path, name in charter.pages]
+    graphics = [
+        E.graphic(E.desc(E.name(*_text(name))), url=quote(path)) for path, name in charter.pages
+    ]
     body = E.body(E.ab(*_text(charter.text), {f"{XML}space": "preserve"}))
     return E.TEI(header, *([E.facsimile(*graphics)] if graphics else []), E.text(body))

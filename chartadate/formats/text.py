@@ -14,15 +14,19 @@ SAMPLE_BYTES = 200_000
 UNREADABLE = "\N{REPLACEMENT CHARACTER}"
 
 
-def open_text(path: Path) -> TextIO:
-    """The file as a stream of text in which every line ends with a line feed."""
+def encoding_of(path: Path) -> str:
     with path.open("rb") as file:
         blocks = iter(lambda: file.read(SAMPLE_BYTES) + file.readline(SAMPLE_BYTES), b"")
         sample = next((block for block in blocks if not block.isascii()), b"")
     encoding = chardet.detect(sample, include_encodings=ENCODINGS)["encoding"]
     if encoding is None:
         raise FormatError("This is not a text file. Save it as UTF-8.")
-    return path.open(encoding=encoding, errors="replace")
+    return encoding.lower()
+
+
+def open_text(path: Path) -> TextIO:
+    """The file as a stream of text in which every line ends with a line feed."""
+    return path.open(encoding=encoding_of(path), errors="replace")
 
 
 def read_text(path: Path) -> str:

@@ -56,8 +56,8 @@ def _name(member: zipfile.ZipInfo) -> str:
         return name
     try:  # macOS writes UTF-8 without saying so
         return name.encode("cp437").decode()
-    except UnicodeError:
-        return name
+    except UnicodeError:  # Windows in Western Europe
+        return name.encode("cp437", "replace").decode("cp850")
 
 
 def _unpack_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, name: str, into: Path) -> str:

@@ -215,16 +215,26 @@ class SeenIds:
     def __init__(self) -> None:
         self._db = sqlite3.connect("")
         self._db.execute(
-            "CREATE TABLE seen (scope, id, place, PRIMARY KEY (scope, id)) WITHOUT ROWID"
+            """CREATE TABLE seen (id, scope, place, date, text, images, PRIMARY KEY (id, scope))
+            WITHOUT ROWID"""
         )
 
-    def earlier_place(self, scope: str, reference: str, place: str) -> str | None:
-        """Note an id, and say where it came before, if it did."""
-        key = [scope, reference]
-        if self._db.execute("INSERT OR IGNORE INTO seen VALUES (?, ?, ?)", [*key, place]).rowcount:
-            return None
-        sql = "SELECT place FROM seen WHERE scope = ? AND id = ?"
-        return str(self._db.execute(sql, key).fetchone()[0])
+    def rival(
+        self, reference: str, scope: str, place: str, marks: Sequence[int | None]
+    ) -> tuple[str, str] | None:
+        """Note an id, or give the scope and place of an earlier use that rules this one out.
+
+        That is one in the same scope, or with another mark for its date, text or images.
+        """
+        rival: tuple[str, str] | None = self._db.execute(
+            """SELECT scope, place FROM seen
+            WHERE id = ? AND (scope = ? OR date != ? OR text != ? OR images != ?)""",
+            [reference, scope, *marks],
+        ).fetchone()
+        if not rival:
+            row = [reference, scope, place, *marks]
+            self._db.execute("INSERT INTO seen VALUES (?, ?, ?, ?, ?, ?)", row)
+        return rival
 
     def close(self) -> None:
         self._db.close()

@@ -10,6 +10,7 @@ from pathlib import Path
 from sqlite_utils import Database
 
 from chartadate.dates.ranges import YearRange
+from chartadate.errors import ChartadateError
 from chartadate.formats.exported import EstimatedDate, ExportedCharter, catalogue_table
 from chartadate.formats.records import CONTRIBUTORS, PRACTICE_MARK
 from chartadate.formats.tables import WRITERS, Table, write_table
@@ -46,6 +47,8 @@ def write_charters(
         if ending == ".xml":
             from chartadate.formats.tei_export import write_tei
 
+            if not exports.active_ids(db):
+                raise ChartadateError("There are no charters yet, and a TEI corpus needs one.")
             estimated = _charters(db, locate, stage(progress, 0.1, 1), exports.estimated_years(db))
             write_tei(estimated, path, _method(current_run(db)))
         elif ending == ".txt":

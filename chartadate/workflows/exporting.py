@@ -83,13 +83,13 @@ def _results(collection: Collection, kind: str, progress: Progress) -> Table:
         from chartadate.workflows.hands import cluster_table, neighbour_table
 
         return (neighbour_table if kind == "neighbours" else cluster_table)(collection, progress)
+    from chartadate.workflows.estimates import refresh_estimates, required_run
+
+    required_run(collection)
     if kind == "outliers":
         from chartadate.workflows.outliers import outlier_table
 
         return outlier_table(collection, progress)
-    from chartadate.workflows.estimates import refresh_estimates, required_run
-
-    required_run(collection)
     refresh_estimates(collection, progress=progress)
     if kind == "posteriors":
         return Table(["id", "year", "probability"], _posterior_rows(collection, progress))

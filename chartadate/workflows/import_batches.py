@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from sqlite_utils import Database
 
 from chartadate.crowd.roles import Actor, Role
-from chartadate.formats.records import PRACTICE_MARK, CharterRecord, Problem, Reading
+from chartadate.formats.records import PRACTICE_MARK, CharterRecord, ImageFile, Problem, Reading
 from chartadate.store import catalogue, photographs
 from chartadate.store.catalogue import Outcome, SeenIds
 from chartadate.store.collection import Collection
@@ -115,17 +115,26 @@ class Intake:
 
 
 def _without_repeats(readings: Iterable[Reading]) -> Iterator[Reading]:
-    """Two tables may each say something of one charter. One table, or two documents, may not."""
+    """Two tables may add to each other about one charter. One table, or two documents, may not."""
     with closing(SeenIds()) as seen:
         for reading in readings:
             if isinstance(reading, CharterRecord) and reading.reference.strip():
                 scope = reading.file if reading.row else reading.folder
                 place = f"row {reading.row}" if reading.row else reading.file or "this import"
-                earlier = seen.earlier_place(scope, tidy_reference(reading.reference), place)
-                if earlier:
-                    yield Problem.of(reading, f"The id is repeated: it came first in {earlier}.")
+                said = (reading.years, reading.text.strip(), _image_names(reading))
+                marks = [hash(value) if value and reading.row else None for value in said]
+                if rival := seen.rival(tidy_reference(reading.reference), scope, place, marks):
+                    other = f" of {rival[0]}, with other contents" if rival[0] != scope else ""
+                    cause = f"The id is repeated: it came first in {rival[1]}{other}."
+                    yield Problem.of(reading, cause)
                     continue
             yield reading
+
+
+def _image_names(record: CharterRecord) -> tuple[str, ...]:
+    """Our exports give their images titles and other paths, and so cannot be compared."""
+    files = (image for image in record.images if isinstance(image, ImageFile))
+    return tuple(str(file.path) for file in files if not file.title)
 
 
 def _batches(readings: Iterable[Reading]) -> Iterator[list[Reading]]:

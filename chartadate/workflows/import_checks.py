@@ -9,21 +9,21 @@ from pathlib import Path
 from chartadate.dates.spellings import DateError, parse_date
 from chartadate.formats import limits
 from chartadate.formats.exported import CHARTER_COLUMNS
-from chartadate.formats.records import DATE_AS_WRITTEN, CharterRecord, FormatError, ImageFile
-from chartadate.formats.sheets import column_key
+from chartadate.formats.records import (
+    DATE_AS_WRITTEN,
+    TRADITION_AS_WRITTEN,
+    CharterRecord,
+    FormatError,
+    ImageFile,
+)
 from chartadate.formats.text import tidy
+from chartadate.formats.traditions import tradition_of
 from chartadate.store import catalogue
 from chartadate.store.catalogue import Entry, ScannedPage, StoredPage
 from chartadate.store.collection import Collection
 from chartadate.store.files import image_path, save_image
 
 FIELDS = ("date", "text", "language", "place", "hand", "group", "tradition")
-TRADITION_WORDS = {
-    "original": ("", "original", "orig", "or", "originale", "ausfertigung"),
-    "copy": ("copy", "cop", "kopie", "kopia", "kopi", "copie", "copia", "abschrift", "avskrift"),
-    "forgery": ("forgery", "forged", "falschung", "forfalskning", "faux", "falsum", "spurious"),
-}
-TRADITION_OF_WORD = {word: name for name, words in TRADITION_WORDS.items() for word in words}
 EXPORTED_IMAGE = re.compile(r"(?:^|/)([0-9a-f]{64})(?:\.\w+)?$")
 
 
@@ -84,13 +84,15 @@ class Checker:
         if refusal := _refusal(reference, fields, record):
             checked.faults.append(refusal)
             return checked
-        if "tradition" in fields:
-            fields["tradition"] = TRADITION_OF_WORD[_head_word(fields["tradition"])]
         # An unused column may have the name of one that an export has anyway.
         metadata = {
             f"{name} (other)" if name in CHARTER_COLUMNS else name: tidy(value)
             for name, value in record.metadata.items()
         }
+        if (wording := fields.get("tradition")) is not None:
+            fields["tradition"] = str(tradition_of(wording))
+            if " " in wording:
+                metadata[TRADITION_AS_WRITTEN] = wording
         years = record.years
         try:
             years = years or (parse_date(fields["date"]) if fields.get("date") else None)
@@ -163,11 +165,6 @@ def _name(image: Path | bytes | ImageFile, position: int) -> str:
     return f"Page {position}" if isinstance(image, bytes) else image.name
 
 
-def _head_word(tradition: str) -> str:
-    """The "copy" of "Copy, on paper"."""
-    return column_key(re.split(r"(?<=\w)\W*?[,;(]", tradition[:100])[0])
-
-
 def _refusal(reference: str, fields: dict[str, str], record: CharterRecord) -> str:
     if not reference:
         return "The id is empty."
@@ -182,6 +179,6 @@ def _refusal(reference: str, fields: dict[str, str], record: CharterRecord) -> s
         return f"The charter has more than {limits.PAGES_OF_A_CHARTER:,} pages."
     if record.images and record.web_images:
         return "The charter's pages must be all files or all web addresses."
-    if _head_word(tradition := fields.get("tradition", "")) not in TRADITION_OF_WORD:
+    if not tradition_of(tradition := fields.get("tradition", "")):
         return f"The tradition '{tradition[:50]}' is not 'original', 'copy' or 'forgery'."
     return ""

@@ -28,6 +28,7 @@ SAVED_OTHERWISE = {
     "cr": CLEAN.replace("\n", "\r"),
     "title": f"Charters of the abbey, by date\n\n{CLEAN}",
     "title in a cell": f"Charter,,,,\n,,,,\n{CLEAN}",
+    "labels in the title": f"Reference:,MS 12,Date:,2021,Place:,Oslo,Text:,Latin\n{CLEAN}",
     "separator hint": "sep=;\n" + csv_text([HEADER, *ROWS], delimiter=";"),
     "empty rows": csv_text([HEADER, [], ROWS[0], [""] * 5, *ROWS[1:], [" "], []]),
     "header again": csv_text([HEADER, ROWS[0], HEADER, *ROWS[1:]]),
@@ -55,7 +56,8 @@ def test_a_clean_catalogue(collection, files):
 @pytest.mark.parametrize("way", SAVED_OTHERWISE)
 def test_however_it_was_saved_it_gives_the_same(collection, other_collection, files, way):
     take_text(collection, files, CLEAN)
-    assert take_text(other_collection, files, SAVED_OTHERWISE[way]).problems == []
+    report = take_text(other_collection, files, SAVED_OTHERWISE[way])
+    assert len(report.problems) == report.notes == (way == "windows-1252")
     assert held(other_collection) == held(collection)
 
 
@@ -66,10 +68,12 @@ def test_the_first_accent_may_come_late(collection, files, encoding):
     assert held(collection)["last"]["text"] == "Växjö"
 
 
-def test_a_stray_byte_does_not_garble_the_other_rows_unremarked(collection, files):
-    report = take_text(collection, files, CLEAN.encode() + b"A4,1400,V\xe4xj\xf6,,\n")
-    assert "UTF-8" in report.problems[0].cause
-    assert held(collection).get("A1", {"place": "Tønsberg"})["place"] == "Tønsberg"
+@pytest.mark.parametrize(
+    "content",
+    ["id,date,text\n1,1400,Łódź".encode("cp1250"), CLEAN.encode() + b"A4,1400,V\xe4xj\xf6,,\n"],
+)
+def test_letters_are_never_garbled_unremarked(collection, files, content):
+    assert "read as Windows-1252" in notes(take_text(collection, files, content))[0]
 
 
 def test_excels_unicode_text_is_a_catalogue(collection, files):

@@ -143,10 +143,21 @@ def test_escaping_can_be_undone(text):
     assert unescape_formula(escape_formula(text)) == text
 
 
+def test_tei_keeps_the_rules_that_its_schema_adds(collection, files):
+    with pytest.raises(ChartadateError, match="no charters"):
+        exported(collection, "charters", files / "out.xml")
+    import_records(collection, OPERATOR, [CharterRecord("A", metadata={"repository": "R\x01"})])
+    corpus = etree.parse(exported(collection, "charters", files / "out.xml"))
+    [identifier] = corpus.iterfind(".//t:msIdentifier", TEI)
+    parts = [(etree.QName(part).localname, part.text, len(part)) for part in identifier]
+    assert parts == [("repository", "R", 0), ("idno", "A", 0)]
+
+
 def test_a_failed_export_leaves_the_earlier_file(filled, files):
     (files / "out.csv").write_text("earlier")
     for kind, name, cause in [
         ("estimates", "out.csv", "No model"),
+        ("outliers", "out.csv", "No model"),
         ("charters", "out.doc", r"\.csv, \.xlsx"),
         ("dates", "out.csv", "charters, estimates"),
     ]:
