@@ -42,18 +42,23 @@ _STATED_GAP = _beyond_date("e.stated_year", "e.stated_year")
 _WIDTH = "e.high90 - e.low90"
 _USUAL_WIDTH = "(SELECT avg(high90 - low90) FROM current_estimates)"
 _MISS = _beyond_date("e.model_estimate", "e.model_estimate")
+_TEXT_SIDES_WITH_MODEL = f"abs(e.stated_year - e.model_estimate) < {_MISS}"
 # How improbable the date is, in nats. A near miss of a sharp posterior is more often the model's
 # fault than the catalogue's, so the first 40 years of distance count too. So does the year in the
-# text, a witness that the model never hears, if it sides with the date or with the model.
+# text, a witness that the model never hears.
 _SUSPICION = f"""e.surprise + min({_MISS}, 40) / 8.0 + CASE
     WHEN e.stated_year IS NULL THEN 0
     WHEN {_STATED_GAP} <= {YEAR_STYLE_SLACK} THEN -3
-    WHEN abs(e.stated_year - e.model_estimate) < {_MISS} THEN 3
-    ELSE 0 END DESC"""
+    WHEN {_TEXT_SIDES_WITH_MODEL} THEN 3
+    ELSE 0 END"""
+# Under a wide posterior every single year is improbable, so that alone is no ground for doubt.
+_UNLIKELY = f"""({_beyond_date("e.model_low90", "e.model_high90")} > 0 OR {_SUSPICION} >= 7.5
+    AND (abs(e.percentile - 0.5) > 0.35 OR {_TEXT_SIDES_WITH_MODEL}
+        AND {_STATED_GAP} > {YEAR_STYLE_SLACK})) IS TRUE"""
 
 # For each doubt: when it applies, and the order from most pressing to least.
 _DOUBTS = {
-    Doubt.DATE: (f"{_beyond_date('e.model_low90', 'e.model_high90')} > 0", _SUSPICION),
+    Doubt.DATE: (_UNLIKELY, f"{_SUSPICION} DESC"),
     Doubt.SCRIPT: (f"{_gap('image', 'language')} > 0", f"{_gap('image', 'language')} DESC"),
     Doubt.CROWD: (f"{_gap('crowd', 'model')} > 0", f"{_gap('crowd', 'model')} DESC"),
     Doubt.STATED: (
@@ -113,7 +118,7 @@ def ranked_charters(db: Database) -> list[int]:
     """Every dated charter with an estimate: the queue, the unremarkable, then the settled."""
     rows = db.execute(
         f"""SELECT c.id FROM {_ESTIMATED} WHERE e.surprise IS NOT NULL
-        ORDER BY {_SETTLED}, {_DOUBTS[Doubt.DATE][0]} DESC, {_SUSPICION}, c.id"""
+        ORDER BY {_SETTLED}, {_UNLIKELY} DESC, {_SUSPICION} DESC, c.id"""
     )
     return [charter_id for (charter_id,) in rows]
 

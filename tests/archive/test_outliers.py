@@ -148,3 +148,20 @@ def test_moved_dates_of_real_charters_come_to_the_top(shared_data):
     moved, found, _ = planted(read_records(shared_data / "norway" / "charters.csv", 800), seed=7)
     assert moved == 16
     assert found >= 13
+
+
+@pytest.mark.parametrize(
+    ("percentile", "stated_offset", "doubted"),
+    [(0.3, None, False), (0.1, None, True), (0.3, 50, True), (0.3, 0, False)],
+)
+def test_a_date_inside_a_wide_interval_needs_a_second_ground(
+    practice_collection, ends, percentile, stated_offset, doubted
+):
+    year = ends[0].years.low
+    with practice_collection.writing() as db:
+        db.execute(
+            """UPDATE estimates SET model_estimate = ?, model_low90 = 1000, model_high90 = 1600,
+            surprise = 6, percentile = ?, stated_year = ? + ? WHERE charter_id = ?""",
+            [year + 50, percentile, year, stated_offset, ends[0].id],
+        )
+    assert (ends[0].id in outlier_queue(practice_collection, OPERATOR)) == doubted
