@@ -169,6 +169,30 @@ def test_a_page_shows_markup_as_text_and_asks_no_other_host(portal, watched, nam
     assert shown or name in SHOW_NOTHING_TYPED
 
 
+def test_an_uploaded_catalogue_and_its_name_stay_text(portal, watched):
+    page, faults = watched
+    faults.clear()
+    portal.go(page, "import_charters")
+    rows = f"id,date,text,{MARKUP}\n{MARKUP},{MARKUP},{MARKUP},{MARKUP}\nB,1300,{MARKUP},\n"
+    file = {"name": "**zq** $zq$ :red[zq].csv", "mimeType": "text/csv", "buffer": rows.encode()}
+    page.locator("input[type=file]").first.set_input_files(file)
+    expect(page.get_by_test_id("stDataFrame").first).to_be_visible()
+    settle(page)
+    assert not faults + inspect(page)
+
+
+def test_a_document_from_outside_stays_text(portal, watched):
+    page, faults = watched
+    faults.clear()
+    portal.go(page, "date_document")
+    text = next(generate_charters(1, seed=9, images=False)).text
+    page.get_by_role("textbox", name="Text").fill(f"{LONGER} {text}")
+    page.get_by_role("button", name="Date it").click()
+    expect(page.get_by_role("button", name="Printable report")).to_be_visible()
+    settle(page)
+    assert not faults + inspect(page)
+
+
 def test_the_report_shows_markup_as_text(portal, watched):
     page, faults = watched
     faults.clear()

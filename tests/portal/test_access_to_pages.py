@@ -16,6 +16,7 @@ from chartadate.web.launch import portal_folder
 from chartadate.web.routes import all_routes
 from tests.people import cookies_of, publish
 from tests.portal import access_table as table
+from tests.portal.confined import REPORT, confined
 from tests.running import PATIENCE_SECONDS, Portal
 
 CHARTER = "practice-001"
@@ -23,10 +24,11 @@ CHARTER = "practice-001"
 
 @pytest.fixture(scope="module")
 def portal(practice_folder, tmp_path_factory):
-    with Portal(
-        shutil.copytree(practice_folder, tmp_path_factory.mktemp("access") / "c")
-    ) as portal:
+    portal = Portal(shutil.copytree(practice_folder, tmp_path_factory.mktemp("access") / "copy"))
+    portal.command = confined("chartadate", "serve", f"--port={portal.port}")
+    with portal:
         yield portal
+        assert REPORT not in portal.log()
 
 
 @pytest.fixture(params=[False, True], ids=["unpublished", "published"])

@@ -1,6 +1,5 @@
 """The real server's defaults and refusals, over HTTP."""
 
-import sys
 from contextlib import closing
 
 import psutil
@@ -16,6 +15,7 @@ from chartadate.store.images import first_page
 from chartadate.web.launch import portal_folder
 from chartadate.workflows.importing import import_records
 from tests.people import PASSWORD, make_account
+from tests.portal.confined import REPORT, confine, confined
 from tests.running import Portal
 
 JSON = {"content-type": "application/json"}
@@ -29,15 +29,22 @@ def portal(tmp_path_factory):
         import_records(collection, OPERATOR, generate_charters(2, 1))
     portal = Portal(folder)
     app = str(portal_folder() / "app.py")
-    portal.command = [sys.executable, "-m", "streamlit", "run", app, f"--server.port={portal.port}"]
+    portal.command = confined("streamlit", "run", app, f"--server.port={portal.port}")
     with portal:
         yield portal
+        assert REPORT not in portal.log()
 
 
 @pytest.fixture
 def visitor(portal):
     with portal.client() as client:
         yield client
+
+
+def test_the_watch_on_the_server_would_notice_another_host():
+    confine("socket.connect", (None, ("127.0.0.1", 80)))
+    with pytest.raises(OSError, match=REPORT):
+        confine("socket.getaddrinfo", ("other.invalid", 80))
 
 
 def test_it_listens_on_loopback_alone(portal):
