@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from chartadate.dates.distribution import quantile_indices
+from chartadate.dating.batches import in_threads
 from chartadate.dating.experts import Dated
 from chartadate.dating.familiarity import ALWAYS, NEVER
 from chartadate.dating.model import Model
@@ -39,16 +41,17 @@ def learning_curve(
     asked = [evidences[row] for row in trains[probes]]
     halves = (len(dated) >> times for times in range(1, 20))
     sizes = sorted([size for size in halves if _SMALLEST <= size <= _LARGEST][:_MOST_SIZES])
-    points: list[LearningPoint] = []
-    for number, size in enumerate(sizes):
-        progress(number / len(sizes), "Drawing the learning curve")
+
+    def points_at(size: int) -> list[LearningPoint]:
         sample = order[:size]
         known = [evidences[row] for row in trains[sample]]
         panels = [_relearned(panel, known, dated[sample]) for panel in model.panels]
-        smaller = replace(model, panels=panels)
-        found = smaller.predict_held_out(asked, dated.groups[probes, None])
-        points += _points(size, found, slice(None), dated.spans[probes])
-    return [*points, *_points(len(dated), predictions, trains[probes], dated.spans[probes])]
+        found = replace(model, panels=panels).predict_held_out(asked, dated.groups[probes, None])
+        return list(_points(size, found, slice(None), dated.spans[probes]))
+
+    smaller = in_threads(points_at, sizes, progress, "Drawing the learning curve")
+    whole = _points(len(dated), predictions, trains[probes], dated.spans[probes])
+    return list(chain(*smaller, whole))
 
 
 def _relearned(panel: Panel, evidences: Sequence[Evidence], dated: Dated) -> Panel:

@@ -132,8 +132,16 @@ class Solver:
         self, weights: Floats, variances: Floats, held_out: NDArray[np.bool_]
     ) -> tuple[Floats, Floats]:
         """Hand the held-out charters' weights on to the others (the inverse of a submatrix)."""
+        sizes = np.count_nonzero(held_out, axis=1)
+        # Most groups are one charter, and those can all be done at once.
+        if len(lone := np.flatnonzero(sizes == 1)):
+            charters = held_out[lone].argmax(axis=1)
+            rows, own = self.inverse[charters], weights[lone, charters]
+            handed_on = own / rows[np.arange(len(lone)), charters]
+            weights[lone] -= handed_on[:, None] * rows
+            variances[lone] += handed_on * own
         queries_by_group = defaultdict(list)
-        for query in np.flatnonzero(held_out.any(axis=1)):
+        for query in np.flatnonzero(sizes > 1):
             queries_by_group[held_out[query].nonzero()[0].tobytes()].append(query)
         for members, queries in queries_by_group.items():
             group = np.frombuffer(members, np.intp)
