@@ -9,7 +9,7 @@ from chartadate.plots.posterior import BANDS, Lane, closed_at, shown_years, with
 from chartadate.plots.style import BLUE
 
 WIDTH = 400
-NAMES_WIDTH = 105
+LETTER_WIDTH = 4.7
 POSTERIOR_HEIGHT = 90
 LANE_HEIGHT = 14
 TICK_STEPS = (10, 20, 50, 100, 200, 500)
@@ -30,9 +30,10 @@ def draw_posterior(posterior: YearDistribution, lanes: list[Lane]) -> Drawing:
     first, last = shown.ends
     floor = POSTERIOR_HEIGHT + LANE_HEIGHT * len(lanes)
     drawing = Drawing(floor, floor + 14)
+    names_width = LETTER_WIDTH * max([18, *(len(lane.name) for lane in lanes)])
 
     def across(year: float) -> float:
-        return round(NAMES_WIDTH + (year - first) / (last - first) * (WIDTH - NAMES_WIDTH), 1)
+        return round(names_width + (year - first) / (last - first) * (WIDTH - names_width), 1)
 
     def add(corners: Iterable[tuple[float, float]], colour: str, opacity: float) -> None:
         points = " ".join(f"{across(year)},{y:.1f}" for year, y in corners)

@@ -9,7 +9,7 @@ from chartadate.dates.ranges import YearRange
 from chartadate.plots.style import BLUE, ORANGE, faded, new_figure
 
 PERIOD_LENGTHS = (5, 10, 20, 25, 50, 100)
-CHARTERS_A_PERIOD = 20
+CHARTERS_A_PERIOD = 12
 MOST_PERIODS = 45
 
 
