@@ -47,14 +47,11 @@ def _guess(guess: StoredGuess | None) -> Message | None:
 
 
 def _specimen(specimen: Specimen) -> Message:
-    # A strip from just above the middle, where a charter has script rather than margin or seal.
-    page, width = specimen.page, 0.3
-    height = min(0.6 * width * page.width / page.height, 0.8)
     return {
         "date": str(specimen.years),
         "year": specimen.years.middle,
-        "image": image_url(page, 400, (0.5 - width / 2, 0.42 - height / 2, width, height)),
-        "page": tile_source(page),
+        "image": image_url(specimen.page, 400, specimen.strip),
+        "page": tile_source(specimen.page),
     }
 
 

@@ -106,6 +106,21 @@ def _measure_stored(collection: Collection, image_hash: str, recipe: str) -> Pag
         ) from error
 
 
+def _page_cache(collection: Collection, recipe: str) -> FeatureCache:
+    return FeatureCache(collection, f"pages-{recipe}-{IMAGE_VERSION}")
+
+
+def cached_page_features(
+    collection: Collection, image_hashes: Iterable[str], recipe: str = "default"
+) -> dict[str, PageFeatures]:
+    """The features of those pages that have been measured already."""
+    return {
+        key: unpack_arrays(packed)
+        for batch in batches(image_hashes, 16 * PAGES_AT_ONCE)
+        for key, packed in _page_cache(collection, recipe).read(batch).items()
+    }
+
+
 def page_features(
     collection: Collection,
     image_hashes: Iterable[str],
@@ -115,10 +130,8 @@ def page_features(
     wanted = list(dict.fromkeys(image_hashes))
     if not wanted:
         return {}
-    cache = FeatureCache(collection, f"pages-{recipe}-{IMAGE_VERSION}")
-    features: dict[str, PageFeatures] = {}
-    for batch in batches(wanted, 16 * PAGES_AT_ONCE):
-        features |= {key: unpack_arrays(packed) for key, packed in cache.read(batch).items()}
+    cache = _page_cache(collection, recipe)
+    features = cached_page_features(collection, wanted, recipe)
     missing = [key for key in wanted if key not in features]
     with Parallel(n_jobs=-1 if len(missing) > 1 else 1, prefer="threads") as parallel:
         for batch in batches(missing, PAGES_AT_ONCE):

@@ -10,9 +10,12 @@ from sqlite_utils import Database
 
 from chartadate.crowd import queue
 from chartadate.crowd.queue import Candidate
+from chartadate.hands.samples import Box
 from chartadate.store import queue as store
+from chartadate.store.charters import Page, pages_of
 from chartadate.store.collection import Collection
 from chartadate.workflows.desk_settings import TRANSCRIPTIONS_NEEDED
+from chartadate.workflows.specimens import strip_of_script
 
 # A survey is kept for this many times as long as it took, which bounds its share of the processor.
 KEPT_FOR = 200
@@ -35,7 +38,7 @@ class Survey:
     has_images: bool
     languages: list[str]
     years: tuple[int, int]  # the ends of the scale for guesses
-    specimens: list[int]
+    specimens: dict[int, tuple[Page, Box]]  # by charter
     to_transcribe: Ranking
     to_read_again: Ranking
     to_guess: Ranking
@@ -64,7 +67,7 @@ def survey_of(collection: Collection) -> Survey:
         try:
             if kept.survey is None or kept.survey.is_stale(landmarks):
                 with collection.reading() as db:
-                    kept.survey = _take_survey(db)
+                    kept.survey = _take_survey(collection, db)
         finally:
             kept.lock.release()
     assert kept.survey is not None
@@ -75,7 +78,7 @@ def _landmarks(db: Database) -> tuple[int | None, ...]:
     return *store.landmarks(db), TRANSCRIPTIONS_NEEDED.read(db)
 
 
-def _take_survey(db: Database) -> Survey:
+def _take_survey(collection: Collection, db: Database) -> Survey:
     started = time.thread_time()
     candidates = store.candidates(db, TRANSCRIPTIONS_NEEDED.read(db))
     undated = queue.widest_first([c for c in candidates if c.year is None])
@@ -90,7 +93,10 @@ def _take_survey(db: Database) -> Survey:
         queue.thinnest_first([c for c in dated if c.needs_text], store.texts_by_period(db)),
     )
     to_guess = Ranking(queue.least_guessed_first(undated), queue.thinnest_first(originals, guessed))
-    specimens = [candidate.id for candidate in queue.choose_specimens(originals)]
+    chosen = pages_of(db, [candidate.id for candidate in queue.choose_specimens(originals)])
+    specimens = {
+        key: (pages[0], strip_of_script(collection, pages[0])) for key, pages in chosen.items()
+    }
     return Survey(
         landmarks=_landmarks(db),
         has_images=store.has_images(db),

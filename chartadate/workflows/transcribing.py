@@ -8,6 +8,7 @@ from chartadate.crowd.roles import Actor
 from chartadate.crowd.versions import SUBMISSIONS, Kind, Version, rounds
 from chartadate.dates.ranges import YearRange
 from chartadate.errors import ChartadateError
+from chartadate.hands.samples import Box
 from chartadate.store import flags, guesses, tasks, transcriptions
 from chartadate.store.charters import Charter, Page, get_charter, list_charters, pages_of
 from chartadate.store.collection import Collection
@@ -28,6 +29,7 @@ MOST_SUBMISSIONS = 50
 class Specimen:
     years: YearRange
     page: Page
+    strip: Box
 
 
 @dataclass(frozen=True)
@@ -91,13 +93,15 @@ def last_guess(db: Database, task: Task) -> StoredGuess | None:
     return next(reversed(_own_guesses(db, task)), None)
 
 
-def _show_specimens(db: Database, task: Task, charter: Charter, ids: list[int]) -> list[Specimen]:
+def _show_specimens(
+    db: Database, task: Task, charter: Charter, chosen: dict[int, tuple[Page, Box]]
+) -> list[Specimen]:
     """The specimens that give nothing away about this charter. They now count as seen."""
-    pages = pages_of(db, [charter.id, *ids])
+    pages = pages_of(db, [charter.id, *chosen])
     own_images = {page.image_hash for page in pages.get(charter.id, [])}
     specimens = [
-        Specimen(other.years, pages[other.id][0])
-        for other in list_charters(db, ids)
+        Specimen(other.years, *chosen[other.id])
+        for other in list_charters(db, chosen)
         if other.years and other.years.closed and other.id in pages
         if not (charter.group and other.group == charter.group)
         if own_images.isdisjoint(page.image_hash for page in pages[other.id])
