@@ -8,6 +8,7 @@ import click
 
 from chartadate.commands.common import collection_option
 from chartadate.errors import ChartadateError
+from chartadate.startup import load_sqlite_utils
 
 # Each command is `command` in its module.
 COMMAND_MODULES = {
@@ -33,6 +34,7 @@ class Commands(click.Group):
         return importlib.import_module(f"chartadate.commands.{COMMAND_MODULES[cmd_name]}").command
 
     def invoke(self, ctx: click.Context) -> Any:
+        load_sqlite_utils()
         try:
             return super().invoke(ctx)
         except BrokenPipeError:

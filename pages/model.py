@@ -80,21 +80,15 @@ def ask_selection(visit: Visit) -> Selection:
 
 def show_headline(charters: HeldOut) -> None:
     rows = {row.estimator: row for row in charters.table()}
-    for column, (name, value, meaning) in zip(
-        st.columns(4),
-        (
+    baseline = f"Always answering the median year gives {rows[BASELINE].mean:.0f}."
+    with st.container(horizontal=True, gap="large"):
+        for name, value, meaning in (
             ("Charters tested", f"{len(charters):,}", "Each was dated without learning from it."),
             ("Median error", f"{rows[ALL].p50:g} years", "Half of the estimates are this close."),
-            (
-                "Mean error",
-                f"{rows[ALL].mean:.1f} years",
-                f"Always answering the median year gives {rows[BASELINE].mean:.0f}.",
-            ),
+            ("Mean error", f"{rows[ALL].mean:.1f} years", baseline),
             ("Inside the 90% interval", f"{charters.coverage90:.0%}", "About 90% is ideal."),
-        ),
-        strict=True,
-    ):
-        column.metric(name, value, help=meaning)
+        ):
+            st.metric(name, value, help=meaning, width="content")
 
 
 def show_figures(visit: Visit, run: Run) -> None:

@@ -53,7 +53,7 @@ def model_of(collection: Collection, run: Run) -> "Model":
 def current_model(collection: Collection) -> "Model | None":
     with collection.reading() as db:
         run = current_run(db)
-    return run and model_of(collection, run)
+    return model_of(collection, run) if run else None
 
 
 def required_run(collection: Collection) -> Run:
