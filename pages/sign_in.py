@@ -33,10 +33,7 @@ with st.container(horizontal_alignment="center"), st.container(width=440):
         show_sign_in_form("reset", "Save and sign in", destination, token, account.name)
     elif link and link.purpose is Purpose.FIRST:
         st.title("Welcome to chartadate")
-        st.write(
-            "You are this collection's first archivist. Choose a name and a password, "
-            "and you can try everything on a practice set before you bring in your own charters."
-        )
+        st.write("You are this collection's first archivist. Choose a name and a password.")
         show_sign_in_form("sign-up", "Begin", destination, token)
     elif link:
         st.title("You are invited")

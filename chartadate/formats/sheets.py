@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from chartadate.formats import limits
+from chartadate.formats.merged_cells import fill_merged
 from chartadate.formats.records import FormatError
 from chartadate.formats.tables import CONTINUED, XLSX_ROWS, unescape_formula
 from chartadate.formats.text import check_size, encoding_of, open_text
@@ -220,8 +221,8 @@ def _worksheet_rows(workbook: Any, name: str) -> Rows:
     sheet = workbook[name]
     sheet.reset_dimensions()  # many programs state them wrongly
     try:
-        for row in islice(sheet.iter_rows(), XLSX_ROWS):
-            cells = [_as_shown(cell) for cell in row]
+        rows = ([_as_shown(cell) for cell in row] for row in islice(sheet.iter_rows(), XLSX_ROWS))
+        for cells in fill_merged(sheet, rows):
             while cells and not cells[-1]:
                 cells.pop()
             yield [*cells, ""] if len(cells) == 1 else cells

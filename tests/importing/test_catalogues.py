@@ -102,6 +102,17 @@ def test_a_workbook_with_a_cover_sheet_and_typed_cells(collection, files):
     assert "'More'" in notes(report)[0]
 
 
+def test_a_date_merged_down_several_rows_dates_each(collection, files):
+    book = openpyxl.Workbook()
+    for row in [["id", "text", "date"], [1, "a", 1375], [2, "b"], [], [3, "c"], [4, "d"]]:
+        book.active.append(row)
+    book.active.merge_cells("C2:C5")
+    book.save(files / "c.xlsx")
+    assert take(collection, files / "c.xlsx").left_out == 0
+    dates = {name: charter["date"] for name, charter in held(collection).items()}
+    assert dates == {"1": "1375", "2": "1375", "3": "1375", "4": ""}
+
+
 def test_bad_rows_are_listed_and_good_ones_kept(collection, files):
     Image.new("L", (300, 200), 230).save(files / "blank.png")
     write_files(files, {"ok.jpg": page_bytes(), "cut.jpg": page_bytes()[:2000], "no.jpg": "hello"})
