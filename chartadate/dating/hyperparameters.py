@@ -12,6 +12,8 @@ from chartadate.dating.timeline import Floats
 # Below this share of the kernel's variance, single precision could not invert the covariance.
 _LEAST_NOISE = 0.005
 _SHORTEST = 1e-3
+_USUAL_NOISE = 0.1
+_CHARTERS_FOR_LEEWAY = 500
 _RESTARTS = 3
 # Further steps raise the likelihood, but only by overfitting the lengthscales.
 _ARD_STEPS = 8
@@ -61,14 +63,22 @@ def fit_ard_kernel(vectors: Floats, years: Floats, seed: int) -> tuple[Kernel, F
     random = np.random.default_rng(seed)
     scale = float(np.sqrt(vectors.var(axis=0).sum())) or 1.0
     points, targets = (vectors.astype(float) - vectors.mean(axis=0)) / scale, _standardised(years)
+    # A few dozen charters cannot settle hundreds of lengthscales, so priors hold them back.
+    leeway = min(len(points) / _CHARTERS_FOR_LEEWAY, 0.5)
     models = []
     for _ in range(_RESTARTS):
-        lengths = random.lognormal(0.2, 0.4) * random.lognormal(0, 0.1, points.shape[1])
+        lengths = random.lognormal(0, leeway, points.shape[1])
         kernel = QuickRBF(points.shape[1], lengthscale=lengths, ARD=True)
-        model = GPRegression(points, targets[:, None], kernel, noise_var=random.uniform(0.05, 0.2))
+        model = GPRegression(points, targets[:, None], kernel, noise_var=_USUAL_NOISE)
+        for parameter, usual in [
+            (model.kern.lengthscale, 1),
+            (model.kern.variance, 1),
+            (model.likelihood.variance, _USUAL_NOISE),
+        ]:
+            parameter.set_prior(LogGaussian(np.log(usual), leeway), warning=False)
         model.optimize(max_iters=_ARD_STEPS)
         models.append(model)
-    best = max(models, key=lambda model: model.log_likelihood())
+    best = min(models, key=lambda model: model.objective_function())
     stretch = 1 / (scale * best.kern.lengthscale.values.clip(_SHORTEST))
     return _kernel_of(best, 1.0), stretch.astype(np.float32)
 

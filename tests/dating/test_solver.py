@@ -71,8 +71,11 @@ def test_the_quick_kernel_has_gpys_likelihood_and_gradients(lengths):
 
 
 def test_relevance_determination_finds_the_dimension_that_tells_the_year():
-    _, stretch = fit_ard_kernel(POINTS, 30 * np.sin(POINTS[:, 2]), seed=0)
-    assert stretch[2] > 2 * np.delete(stretch, 2).max()
+    points = np.random.default_rng(1).standard_normal((300, 4), np.float32)
+    many, few = (fit_ard_kernel(p, 30 * np.sin(p[:, 2]), seed=0)[1] for p in (points, points[:40]))
+    assert many[2] > 2 * np.delete(many, 2).max()
+    # A few charters do not move the lengthscales far.
+    assert few.max() < 1.3 * few.min()
 
 
 def test_noisier_targets_get_a_noisier_kernel():
