@@ -12,7 +12,7 @@ from chartadate.dating.experts import Inputs
 from chartadate.dating.records import IMAGE, LANGUAGE, Evidence
 from chartadate.dating.spaces import NgramSpace, Space, VectorSpace
 from chartadate.dating.timeline import Floats
-from chartadate.features.image.encoders import CodebookEncoder, ScriptEncoder, _bends
+from chartadate.features.image.encoders import CodebookEncoder, ScriptEncoder, root_bends
 from chartadate.features.image.pooling import legible
 from chartadate.features.text.ngrams import Ngrams
 
@@ -65,7 +65,7 @@ class ScriptReader(PageReader):
 
 
 def outlines(evidences: Sequence[Evidence]) -> Floats:
-    return np.array([_bends(legible(evidence.pages)) for evidence in evidences], np.float32)
+    return np.array([root_bends(legible(evidence.pages)) for evidence in evidences], np.float32)
 
 
 @dataclass(frozen=True, eq=False)

@@ -31,14 +31,14 @@ class ScriptEncoder:
     def fit(cls, charters: Charters, seed: int = 0) -> Self:
         sample = sample_of(charters, MOST_CHARTERS, seed)
         pools = [ShapePool.fit(sample, name) for name in SHAPE_EXPERTS]
-        return cls(pools, np.mean([_bends(pages) for pages in sample], axis=0))
+        return cls(pools, np.mean([root_bends(pages) for pages in sample], axis=0))
 
     def transform(self, charters: Charters) -> dict[str, Floats]:
         """Rows of unit length, or of zeros for a charter with no legible page."""
         bends = np.zeros((len(charters), len(self.mean_bends)), np.float32)
         for row, pages in zip(bends, map(legible, charters), strict=True):
             if pages:
-                row[:] = _bends(pages) - self.mean_bends
+                row[:] = root_bends(pages) - self.mean_bends
         vectors = {SHAPE_EXPERTS[pool.name]: pool.transform(charters) for pool in self.pools}
         return {name: unit_rows(rows) for name, rows in (vectors | {BENDS_EXPERT: bends}).items()}
 
@@ -93,7 +93,7 @@ class CodebookEncoder:
         return cls([arrays[f"codebook_{size}"] for size in CODEBOOK_SIZES])
 
 
-def _bends(pages: Sequence[PageFeatures]) -> Floats:
+def root_bends(pages: Sequence[PageFeatures]) -> Floats:
     # Roots of shares, so that rare bends count too (Hellinger's distance).
     return np.sqrt(page_shares(pages) @ np.array([page["bends"].ravel() for page in pages]))
 
