@@ -1,6 +1,6 @@
 """How well hands are clustered: on GENERATED letter-forms, and on real catalogues with known hands.
 
-python benchmarks/clustering.py [--seeds 20] [CATALOGUE...]
+python -m benchmarks.clustering [--seeds 20] [CATALOGUE...]
 """
 
 import tempfile

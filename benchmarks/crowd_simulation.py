@@ -1,6 +1,6 @@
 """A seeded SIMULATION of volunteers, on real texts and the real model's held-out posteriors.
 
-python benchmarks/crowd_simulation.py CATALOGUE [--rows 800] [--seed 0]
+python -m benchmarks.crowd_simulation CATALOGUE [--rows 800] [--seed 0]
 """
 
 import random

@@ -1,6 +1,6 @@
 """The time that "Find this hand", the clusters and their exports take in a large collection.
 
-python benchmarks/find_hand.py [--pages 10000] [--hands 400]
+python -m benchmarks.find_hand [--pages 10000] [--hands 400]
 
 A few GENERATED pages are really measured. The rest get noisy blends of their features, so this
 says nothing of accuracy, nor of the time that measuring takes.

@@ -1,8 +1,8 @@
 """How well hands are matched in a catalogue whose `hand` column is known. Only images are used.
 
-python benchmarks/hands.py ranking CATALOGUE [--column group]
-python benchmarks/hands.py stokes CATALOGUE
-python benchmarks/hands.py speed CATALOGUE
+python -m benchmarks.hands ranking CATALOGUE [--column group]
+python -m benchmarks.hands stokes CATALOGUE
+python -m benchmarks.hands speed CATALOGUE
 """
 
 import time
@@ -12,8 +12,8 @@ from pathlib import Path
 import click
 import numpy as np
 from numpy.typing import NDArray
-from scans import first_pages, imaged_rows, rescanned
 
+from benchmarks.scans import first_pages, imaged_rows, rescanned
 from chartadate.features.image.arrays import Grey
 from chartadate.features.image.page import measure_page
 from chartadate.features.image.survey import Survey, survey_of

@@ -1,6 +1,6 @@
 """Dating by image alone: the held-out error, the effect of resolution, and the time a page takes.
 
-python benchmarks/images.py CATALOGUE [--recipe paper]
+python -m benchmarks.images CATALOGUE [--recipe paper]
 """
 
 import time
@@ -10,10 +10,10 @@ from pathlib import Path
 import click
 import cv2
 import numpy as np
-from scans import first_pages, imaged_rows, rescanned
 from skimage.feature import canny
 from threadpoolctl import threadpool_limits
 
+from benchmarks.scans import first_pages, imaged_rows, rescanned
 from chartadate.dates.spellings import parse_date
 from chartadate.dating.recipes import RECIPES
 from chartadate.dating.records import Evidence, Example, Prediction

@@ -1,6 +1,6 @@
 """Time and memory of `chartadate import` and `export`, on generated files.
 
-Run `python benchmarks/importing.py`. Each size is followed by a quarter of it, which shows
+Run `python -m benchmarks.importing`. Each size is followed by a quarter of it, which shows
 whether memory grows with the count.
 """
 

@@ -1,6 +1,6 @@
 """How well years are masked and read in a catalogue's texts, and how quickly.
 
-python benchmarks/text.py CATALOGUE [--skip 9983]
+python -m benchmarks.text CATALOGUE [--skip 9983]
 """
 
 import re
