@@ -20,7 +20,7 @@ LANE_PIXELS = 26
 MARGIN_PIXELS = 90
 # Each interval's share of the probability, and how strongly it is shaded.
 BANDS = ((0.9, 0.25), (0.5, 0.5))
-_POOLED = {LANGUAGE: ("Text experts together", GREEN), IMAGE: ("Script experts together", ORANGE)}
+_POOLED = {LANGUAGE: ("All language experts", GREEN), IMAGE: ("All image experts", ORANGE)}
 _FIXED = {"fixedrange": True, "rangemode": "tozero"}
 
 

@@ -25,6 +25,7 @@ from chartadate.workflows.revealing import sees_results
 from chartadate.workflows.search import phrase_use
 
 NEIGHBOURS = 6
+WIDE_CHARTER = 1.5
 SHOWN_CHARACTERS = 100_000
 PICTURE_PIXELS = 1200
 
@@ -73,7 +74,11 @@ def _text_and_image(visit: Visit, case: Case, key: str) -> None:
         _image(case, key)
         return
     results = sees_results(visit.collection, visit.actor)
-    if case.images:
+    # A wide charter's long lines need the page's whole width, in the image and in the text.
+    wide = bool(case.pages) and case.pages[0].width >= WIDE_CHARTER * case.pages[0].height
+    if wide:
+        _image(case, key)
+    if case.images and not wide:
         image_side, text_side = st.columns(2, gap="large")
         with image_side:
             _image(case, key)
@@ -96,7 +101,7 @@ def _text_and_image(visit: Visit, case: Case, key: str) -> None:
             pulls=bool(pulls),
             stated=case.stated,
             pickable=results,
-            low=results and bool(case.images),
+            low=results and use_side is text_side,
         )
     if results:
         strongest = max(pulls, key=lambda pull: abs(pull.years), default=None)

@@ -160,6 +160,8 @@ export class Viewer {
 /** The viewer alone, for other pages. */
 export async function start(root, { pages }) {
   const viewer = await Viewer.create();
+  const { Width, Height } = pages[0].Image.Size;
+  root.style.aspectRatio = Width / Height;
   show(root, viewer.element);
   viewer.open(pages);
   return () => viewer.destroy();
