@@ -112,6 +112,8 @@ def test_the_portal_works_behind_nginx_with_tls(
             base_url=f"https://127.0.0.1:{port}{base_path}",
             headers={"host": f"{HOST}:{port}", "x-forwarded-for": "192.0.2.99"},
             verify=False,
+            # nginx may drop a connection whose request was refused before its body was read.
+            limits=httpx.Limits(max_keepalive_connections=0),
             trust_env=False,
         ) as client:
             assert client.get("/health").json() == {"status": "ok"}

@@ -36,7 +36,8 @@ def test_norwegian_charters_are_dated_with_honest_intervals(norway, letters, wor
     dated = [(p, e.date.low) for row, e in enumerate(others) if (p := found[row].posterior)]
     assert len(dated) >= 0.99 * len(others)
     assert np.mean([abs(posterior.median - year) for posterior, year in dated]) < worst
-    assert 0.87 < np.mean([year in posterior.interval(0.9) for posterior, year in dated]) < 0.96
+    # The target is 88-94%, and a sample of 400 adds a standard error of 1.4 points.
+    assert 0.87 < np.mean([year in posterior.interval(0.9) for posterior, year in dated]) < 0.97
 
 
 @pytest.mark.parametrize("text", MODERN)
