@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart, on light and dark alike.
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#8A8A8A", "#B8A800")
-BLUE, ORANGE, GREEN, PINK, SKY, RED, GREY, OLIVE = COLOURS
+BLUE, ORANGE, GREEN, PINK, SKY, RED, GREY = COLOURS[:7]
 
 
 def new_figure(x_title: str = "", y_title: str = "", height: int = 340) -> go.Figure:

@@ -129,13 +129,6 @@ def settling_decisions(db: Database, ids: Iterable[int] | None = None) -> dict[i
     return dict(found)
 
 
-def accepted_estimates(db: Database) -> dict[int, str]:
-    """The accepted estimate of each undated charter that has one, in words. It never trains."""
-    return dict(
-        db.execute("SELECT charter_id, value FROM settling_decisions WHERE kind = 'accept'")
-    )
-
-
 def catalogue_date(db: Database, charter_id: int) -> tuple[str, YearRange | None]:
     """What the imported catalogue says, whatever has been decided since."""
     sql = "SELECT catalogue_date, catalogue_min, catalogue_max FROM charters WHERE id = ?"

@@ -8,6 +8,7 @@ from sqlite_utils import Database
 ESTIMATE_COLUMNS = (
     *("id", "estimate", "mean", "low50", "high50", "low90", "high90", "year_min", "year_max"),
     *("date", "tradition", "language_estimate", "image_estimate", "guesses", "why_no_estimate"),
+    "accepted_estimate",
 )
 
 
@@ -29,8 +30,12 @@ def estimate_rows(db: Database) -> Iterator[tuple[Any, ...]]:
     return db.execute(
         """SELECT reference, estimate, round(mean, 1), low50, high50, low90, high90,
             year_min, year_max, date, tradition, language_estimate, image_estimate,
-            guess_count, no_basis
-        FROM active_charters c LEFT JOIN current_estimates ON charter_id = c.id ORDER BY c.id"""
+            guess_count, no_basis, accepted
+        FROM active_charters c LEFT JOIN current_estimates ON charter_id = c.id
+        LEFT JOIN (
+            SELECT charter_id AS id, value AS accepted FROM settling_decisions WHERE kind = 'accept'
+        ) USING (id)
+        ORDER BY c.id"""
     )
 
 

@@ -5,7 +5,8 @@ from chartadate.dates.ranges import YearRange
 from chartadate.errors import ChartadateError, NotAllowedError
 from chartadate.formats.records import CharterRecord
 from chartadate.store.charters import find_charter
-from chartadate.store.decisions import accepted_estimates, settling_decisions
+from chartadate.store.decisions import settling_decisions
+from chartadate.store.exports import estimate_rows
 from chartadate.workflows import decisions
 from chartadate.workflows.importing import import_records
 from tests.people import make_account
@@ -84,7 +85,8 @@ def test_an_accepted_estimate_is_no_date_and_yields_to_one(collection, archivist
     decisions.accept_estimate(collection, archivist, now("undated"), YearRange(1372, 1391))
     assert now("undated").years is None
     with collection.reading() as db:
-        assert accepted_estimates(db) == {now("undated").id: "1372–1391"}
+        accepted = {row[0]: row[-1] for row in estimate_rows(db) if row[-1]}
+        assert accepted == {"undated": "1372–1391"}
     decisions.correct_date(collection, archivist, now("undated"), "1380")
     assert settled(collection) == ["Dated 1380"]
     with pytest.raises(ChartadateError, match="has a date"):
