@@ -7,6 +7,7 @@ import signal
 import sys
 import threading
 import time
+import warnings
 from pathlib import Path
 
 from chartadate.crowd.roles import Actor, Role
@@ -29,6 +30,7 @@ def _exit_when_cancelled(collection: Collection, job_id: int, kind: str) -> None
 def main() -> None:
     logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C on the portal needs no traceback
+    warnings.filterwarnings("ignore", ".*have been cancelled", module="joblib")
     if hasattr(os, "nice"):
         os.nice(10)  # volunteers come first
     order = json.load(sys.stdin)
