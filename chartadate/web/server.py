@@ -29,19 +29,11 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
     sys.setswitchinterval(SWITCH_SECONDS)
     collection = served_collection()
     stop_upkeep = start_upkeep(collection)
-    threading.Thread(target=_load_plotting, daemon=True).start()
     _welcome(collection)
     try:
         yield
     finally:
         stop_upkeep()
-
-
-def _load_plotting() -> None:
-    """Plotly loads its parts on first use, which would fall to the first reader of a charter."""
-    from chartadate.plots.style import new_figure
-
-    new_figure().add_scatter(x=[0]).add_bar(x=[0]).to_json()
 
 
 def _start_log() -> None:
