@@ -2,6 +2,7 @@
 
 import re
 
+from filelock import FileLock
 from playwright.sync_api import expect
 
 from chartadate.crowd.roles import OPERATOR, Role
@@ -91,9 +92,11 @@ def test_the_model_page_filters_follows_work_and_goes_back(browser, start_portal
     page.get_by_role("button", name="Use model 1 again").click()
     expect(page.get_by_text("Model 1 learned from")).to_be_visible()
 
-    page.get_by_role("button", name="Retrain").click()
-    page.locator(".st-key-cancel-train button").click()
-    expect(page.get_by_role("button", name="Retrain")).to_be_enabled()
+    # The lock keeps so short a training from finishing before it can be cancelled.
+    with FileLock(collection.folder / "locks" / "train.lock"):
+        page.get_by_role("button", name="Retrain").click()
+        page.locator(".st-key-cancel-train button").click()
+        expect(page.get_by_role("button", name="Retrain")).to_be_enabled()
     assert latest_job(collection, "train").state == "cancelled"
 
     open_tab(page, "Charters")
