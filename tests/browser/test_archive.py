@@ -66,12 +66,8 @@ def test_correct_an_outlier_retrain_see_the_figures_change_and_undo(
 
     portal.go(page, "model")
     page.get_by_role("button", name="Retrain").click()
+    expect(page.get_by_text("Model 2 learned from")).to_be_visible(timeout=PATIENCE_SECONDS * 1000)
     portal.go(page, "charter", id="receipt")
-    for _ in range(PATIENCE_SECONDS):
-        if page.get_by_text("Model 2 (default recipe)").count():
-            break
-        page.wait_for_timeout(1000)
-        portal.go(page, "charter", id="receipt")
     expect(page.get_by_text("Model 2 (default recipe)")).to_be_visible()
     portal.go(page, "model")
     assert float(error.inner_text().split()[0]) < float(before.split()[0]) - 1
