@@ -40,7 +40,7 @@ def test_start_empty_transcribe_guess_retrain_and_see_the_results(browser, start
     page.get_by_role("textbox", name="Transcription").fill(typed)
     page.get_by_role("button", name="Submit", exact=True).click()
     expect(page.locator(".facts")).to_contain_text("probably")
-    reference = re.search(r"practice-\d+", page.locator(".truth").inner_text())[0]
+    reference = re.search(r"practice-\d+", page.locator("div.truth").inner_text())[0]
     with portal.collection.reading() as db:
         charter = find_charter(db, reference)
         assert texts_of(db)[charter.id] == typed
