@@ -1,16 +1,22 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test browser lock
+.PHONY: run test quick lint browser lock
 
 run: .venv/installed
 	$(BIN)/chartadate serve --open
 
-test: .venv/installed-dev browser
+test: lint browser
+	$(BIN)/pytest --numprocesses auto
+
+quick: lint
+	$(BIN)/pytest --numprocesses auto -m "not slow"
+
+lint: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/pytest
+	$(BIN)/lint-imports
 
 # The system's Chromium where there is one, else Playwright's own.
 browser: .venv/installed-dev

@@ -4,9 +4,9 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from chartadate.web.frame import show_failure, show_portal
-from chartadate.web.guard import Guard
-from chartadate.web.routes import all_routes
-from chartadate.web.server import lifespan
+from chartadate.web.server.guard import Guard
+from chartadate.web.server.lifespan import lifespan
+from chartadate.web.server.routes import all_routes
 
 
 def main() -> None:

@@ -16,15 +16,15 @@ from numpy.typing import NDArray
 from sklearn.metrics import adjusted_rand_score
 from sklearn.mixture import BayesianGaussianMixture
 
-from chartadate.crowd.roles import OPERATOR
+from chartadate.access.roles import OPERATOR
 from chartadate.hands.attributes import YesNo
-from chartadate.hands.clustering import find_classes
-from chartadate.hands.script_axes import script_axes
+from chartadate.hands.clustering import Weights, script_axes
+from chartadate.hands.mixture import fit_mixture
 from chartadate.store.charters import list_charters
 from chartadate.store.collection import Collection
-from chartadate.workflows.clustering import Weights, divide
-from chartadate.workflows.hand_index import current_index
-from chartadate.workflows.importing import import_sources
+from chartadate.workflows.hands.clustering import cluster_hands
+from chartadate.workflows.hands.index import current_index
+from chartadate.workflows.importing.imports import import_sources
 
 HANDS, FORMS, CLASSES, NOISE = 466, 286, 8, 0.1
 Random = np.random.Generator
@@ -62,12 +62,12 @@ def report_generated(seeds: int) -> None:
         scores, counts, started = [], [], time.process_time()
         for seed in range(seeds):
             values, labels = generate(np.random.default_rng(seed))
-            found = find_classes([YesNo(values)])
+            found = fit_mixture([YesNo(values)])
             scores.append(adjusted_rand_score(labels, found.labels))
             counts.append(found.count)
         click.echo(
             f"{name:36} ARI mean {np.mean(scores):.3f}, worst {min(scores):.3f}; {min(counts)} to "
-            f"{max(counts)} classes; {(time.process_time() - started) / seeds:.1f} CPU s each"
+            f"{max(counts)} clusters; {(time.process_time() - started) / seeds:.1f} CPU s each"
         )
 
 
@@ -77,13 +77,13 @@ def report_real(catalogue: Path) -> None:
         import_sources(collection, OPERATOR, [str(catalogue)])
         index = current_index(collection)
         started = time.process_time()
-        division = divide(collection, index, Weights())
+        clustering = cluster_hands(collection, index, Weights())
         seconds = time.process_time() - started
         with collection.reading() as db:
             hands = {one.id: one.hand or one.group for one in list_charters(db)}
-    if division is None:
+    if clustering is None:
         raise click.ClickException(f"{catalogue} has no legible photograph.")
-    truth = [hands[key] for key in division.ids]
+    truth = [hands[key] for key in clustering.ids]
     mixture = BayesianGaussianMixture(
         n_components=min(len(truth) // 2, 200), covariance_type="diag", random_state=0
     )
@@ -91,9 +91,10 @@ def report_real(catalogue: Path) -> None:
         peer = mixture.fit_predict(script_axes([(index.coordinates, 1)]))
     click.echo(
         f"{catalogue.parent.name}: {len(truth)} charters in {len(set(truth))} hands; "
-        f"{len(division.sizes)} classes, ARI {adjusted_rand_score(truth, division.labels):.3f}, "
+        f"{len(clustering.sizes)} clusters, "
+        f"ARI {adjusted_rand_score(truth, clustering.labels):.3f}, "
         f"{seconds:.1f} CPU s. scikit-learn's Bayesian mixture on the same axes: "
-        f"{len(set(peer))} classes, ARI {adjusted_rand_score(truth, peer):.3f}"
+        f"{len(set(peer))} clusters, ARI {adjusted_rand_score(truth, peer):.3f}"
     )
 
 

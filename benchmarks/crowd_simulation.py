@@ -18,10 +18,10 @@ from chartadate.crowd.reliability import Skill, Trial, held_out_skills
 from chartadate.dates.distribution import YearDistribution
 from chartadate.dates.ranges import YearRange
 from chartadate.dates.spellings import parse_date
-from chartadate.dating.records import Evidence, Example
+from chartadate.dating.evidence import Evidence, Example
 from chartadate.dating.training import train
-from chartadate.features.text.cleaning import plain_text
-from chartadate.formats.tables import read_table
+from chartadate.text.plain import plain_text
+from tests.support.catalogues import read_table
 
 WORD_ERRORS = 0.1
 MARGIN = 50
@@ -54,7 +54,7 @@ CROWDS = {
 
 
 def read_charters(catalogue: Path, rows: int) -> list[tuple[str, YearRange]]:
-    table = read_table(catalogue, known=["text", "date"])
+    table = read_table(catalogue)
     text, date = (list(table.columns).index(name) for name in ("text", "date"))
     charters = [(str(row[text]), parse_date(str(row[date]))) for row in list(table.rows)[:rows]]
     return [(text, years) for text, years in charters if text and years and years.closed]

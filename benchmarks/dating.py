@@ -20,17 +20,18 @@ import click
 import numpy as np
 
 from benchmarks.peers import PEERS, Peer, Years
-from chartadate.crowd.roles import OPERATOR
+from chartadate.access.roles import OPERATOR
 from chartadate.dates.distribution import quantile_indices
 from chartadate.dating import default_recipe
+from chartadate.dating.evidence import IMAGE, LANGUAGE, Evidence, Example
 from chartadate.dating.groups import Groups
-from chartadate.dating.records import IMAGE, LANGUAGE, Evidence, Example, Predictions
+from chartadate.dating.predictions import Predictions
 from chartadate.dating.training import train
-from chartadate.features.text.cleaning import plain_text
 from chartadate.store.charters import texts_of
 from chartadate.store.collection import Collection
-from chartadate.workflows.evidence import gather_evidence, read_sources
-from chartadate.workflows.importing import import_sources
+from chartadate.text.plain import plain_text
+from chartadate.workflows.dating.evidence import gather_evidence, read_inputs
+from chartadate.workflows.importing.imports import import_sources
 
 FRAGMENT = 200
 FEWEST_IN_CENTURY = 100
@@ -41,7 +42,7 @@ def dated_examples(collection: Collection, recipe: str) -> list[Example]:
     """The dated originals, in the catalogue's order."""
     sources = [
         source
-        for source in sorted(read_sources(collection), key=lambda source: source.charter.id)
+        for source in sorted(read_inputs(collection), key=lambda source: source.charter.id)
         if source.charter.tradition == "original"
         and source.charter.years
         and source.charter.years.closed
@@ -68,12 +69,12 @@ def quantiles(predictions: Predictions, rows: Any, curve: str = "") -> Years:
 def show(name: str, found: Years, years: Years, seconds: float | None = None) -> None:
     """One row of the table, from estimates alone or from the three percentiles."""
     estimates = found if found.ndim == 1 else found[:, 1]
-    dated = np.isfinite(estimates)
-    errors = np.abs(estimates - years)[dated]
+    targets = np.isfinite(estimates)
+    errors = np.abs(estimates - years)[targets]
     inside = ""
     if found.ndim == 2:
-        inside = f"{((found[:, 0] <= years) & (years <= found[:, 2]))[dated].mean():.1%}"
-    cells = [name, f"{dated.sum()} of {len(years)}", f"{errors.mean():.2f}"]
+        inside = f"{((found[:, 0] <= years) & (years <= found[:, 2]))[targets].mean():.1%}"
+    cells = [name, f"{targets.sum()} of {len(years)}", f"{errors.mean():.2f}"]
     cells += [f"{np.median(errors):.1f}", f"{np.mean(errors**2):.0f}", inside]
     click.echo(f"| {' | '.join(cells)} | {'' if seconds is None else f'{seconds:.1f}'} |")
 
@@ -100,17 +101,17 @@ def run_recipe(
     for century in np.unique(years // 100):
         if (within := years // 100 == century).sum() >= FEWEST_IN_CENTURY:
             show(f"- the {century:.0f}00s", found[within], years[within])
-    if trained.model.panel(LANGUAGE):
+    if trained.model.ensemble(LANGUAGE):
         cut = [Evidence(plain_text(texts[example.key][:FRAGMENT])) for example in scored]
-        groups = np.concatenate([trained.model.groups.of(example.key) for example in scored])
-        found = quantiles(trained.model.predict_held_out(cut, groups), slice(None))
+        groups = trained.model.groups.of([[example.key] for example in scored])
+        found = quantiles(trained.model.predict(cut, groups), slice(None))
         show(f"- texts cut to {FRAGMENT} characters", found, years)
 
 
 def run_peer(name: str, peer: Peer, learning: Sequence[Example], test: Sequence[Example]) -> None:
     examples = [*learning, *test]
     texts, years = np.array([e.evidence.text for e in examples], object), years_of(examples)
-    groups = Groups.find(examples, [], np.arange(len(examples))).numbers
+    groups = Groups.find(examples, np.arange(len(examples))).numbers
     rows = np.arange(len(examples))
     splits = (
         [rows >= len(learning)] if test else [groups % PEER_FOLDS == f for f in range(PEER_FOLDS)]
@@ -130,8 +131,8 @@ def run_peer(name: str, peer: Peer, learning: Sequence[Example], test: Sequence[
 @click.option("--test", "test_size", default=0, help="Date this many rows at the end.")
 @click.option("--train", "sizes", type=int, multiple=True, help="Learn from this many rows.")
 @click.option("--peers/--no-peers", default=True, help="Run the paper's recipe and the peers too.")
-@click.option("--circles", default=0, help="Also force the approximation, with circles this large.")
-def main(catalogue: Path, test_size: int, sizes: list[int], peers: bool, circles: int) -> None:
+@click.option("--shards", default=0, help="Also force the approximation, with shards this large.")
+def main(catalogue: Path, test_size: int, sizes: list[int], peers: bool, shards: int) -> None:
     with tempfile.TemporaryDirectory() as folder, closing(Collection(Path(folder))) as collection:
         import_sources(collection, OPERATOR, [str(catalogue)])
         examples = dated_examples(collection, "default")
@@ -145,9 +146,9 @@ def main(catalogue: Path, test_size: int, sizes: list[int], peers: bool, circles
         click.echo("| Method | Dated | Mean | Median | MSE | Inside 90% | Seconds |")
         click.echo("|---" * 7 + "|")
         run_recipe("chartadate", "default", learning, test, texts)
-        if 0 < circles < size:
-            with patch.multiple(default_recipe, LARGEST_EXACT=circles, CIRCLE_SIZE=circles):
-                run_recipe(f"chartadate, circles of {circles}", "default", learning, test)
+        if 0 < shards < size:
+            with patch.multiple(default_recipe, LARGEST_EXACT=shards, SHARD_SIZE=shards):
+                run_recipe(f"chartadate, shards of {shards}", "default", learning, test)
         if peers:
             run_recipe("The paper's recipe", "paper", as_paper[:size], as_paper[available:])
             for name, peer in PEERS.items():

@@ -21,16 +21,16 @@ import click
 import numpy as np
 import psutil
 
-from chartadate.crowd.roles import OPERATOR
-from chartadate.dating.explanation import similar, word_pulls
-from chartadate.dating.records import LANGUAGE, Evidence
-from chartadate.features.text.cleaning import plain_text
+from chartadate.access.roles import OPERATOR
+from chartadate.dating.evidence import LANGUAGE, Evidence
+from chartadate.dating.model import word_pulls
 from chartadate.formats.records import CharterRecord
-from chartadate.formats.tables import read_table
 from chartadate.store.collection import Collection
 from chartadate.store.files import model_folder
-from chartadate.workflows.estimates import current_model, required_run
-from chartadate.workflows.importing import import_records
+from chartadate.text.plain import plain_text
+from chartadate.workflows.dating.models import load_model, required_model
+from chartadate.workflows.importing.imports import import_records
+from tests.support.catalogues import read_table
 
 SPLICED_FROM = 4
 
@@ -73,13 +73,16 @@ def typical_seconds(work: Callable[[Evidence], Any], evidences: list[Evidence]) 
 
 
 def time_model(collection: Collection, texts: list[str]) -> None:
-    folder = model_folder(collection, required_run(collection).id)
+    folder = model_folder(collection, required_model(collection).id)
     click.echo(f"  on disk: {sum(file.stat().st_size for file in folder.iterdir()) / 1e6:.0f} MB")
-    model, evidences = current_model(collection), [Evidence(plain_text(text)) for text in texts]
-    assert model
-    click.echo(f"  one estimate: {typical_seconds(model.predict, evidences)}")
-    click.echo(f"  word pulls: {typical_seconds(lambda e: word_pulls(model, e), evidences)}")
-    click.echo(f"  similar: {typical_seconds(lambda e: similar(model, e, LANGUAGE, 5), evidences)}")
+    model = load_model(collection, required_model(collection))
+    evidences, nobody = [Evidence(plain_text(text)) for text in texts], model.groups.of([[]])
+    for name, work in {
+        "one estimate": lambda evidence: model.predict([evidence]),
+        "word pulls": lambda evidence: word_pulls(model, evidence, nobody),
+        "similar": lambda evidence: model.nearest([evidence], LANGUAGE, 5),
+    }.items():
+        click.echo(f"  {name}: {typical_seconds(work, evidences)}")
 
 
 @click.command(help=__doc__)
@@ -87,7 +90,7 @@ def time_model(collection: Collection, texts: list[str]) -> None:
 @click.option("--rows", "sizes", type=int, multiple=True, help="Train on this many rows.")
 @click.option("--recipe", default="default")
 def main(catalogue: Path, sizes: list[int], recipe: str) -> None:
-    table = read_table(catalogue, known=["text", "date"])
+    table = read_table(catalogue)
     date, text = table.columns.index("date"), table.columns.index("text")
     rows = [(str(row[date]), str(row[text])) for row in table.rows]
     for size in sizes or [len(rows)]:

@@ -22,11 +22,19 @@ import numpy as np
 from chartadate.dates.ranges import YearRange
 from chartadate.practice.charters import generate_charters
 from chartadate.store.collection import Collection
-from chartadate.store.tasks import Work
-from chartadate.workflows import drafts, guessing, my_work, queue, reviewing, survey, transcribing
-from chartadate.workflows.desk_settings import TRANSCRIPTIONS_NEEDED
-from chartadate.workflows.drafts import Edit
-from tests.people import make_account
+from chartadate.store.desk.tasks import Work
+from chartadate.workflows.desk import (
+    drafts,
+    guesses,
+    my_work,
+    queue,
+    rankings,
+    reviewing,
+    transcribing,
+)
+from chartadate.workflows.desk.drafts import Edit
+from chartadate.workflows.desk.settings import TRANSCRIPTIONS_NEEDED
+from tests.support.people import make_account
 
 VOLUNTEERS = 20
 ROUNDS = 15
@@ -36,7 +44,7 @@ def fill(collection: Collection, count: int) -> None:
     years = [None if key % 5 == 0 else 1150 + key * 7 % 400 for key in range(count)]
     with collection.writing() as db:
         TRANSCRIPTIONS_NEEDED.write(db, 3)
-        db.conn.executemany(
+        db.executemany(
             "INSERT INTO charters (reference, catalogue_min, catalogue_max) VALUES (?, ?, ?)",
             [(str(key), year, year) for key, year in enumerate(years)],
         )
@@ -54,13 +62,13 @@ def measure(collection: Collection) -> dict[str, list[float]]:
 
     words = " ".join(record.text for record in generate_charters(8, images=False)).split()
     people = [make_account(collection, f"Volunteer {number}") for number in range(VOLUNTEERS)]
-    timed("rank the collection", survey.survey_of)
+    timed("rank the collection", rankings.rankings_of)
     for actor in people * ROUNDS:
         for work in (Work.GUESS, Work.TRANSCRIBE):
             task = timed(f"next charter to {work}", queue.next_task, actor, work)
             timed("lay out the desk", transcribing.lay_out, actor, task.token)
             timed("guess", transcribing.make_guess, actor, task.token, YearRange(1300, 1400))
-            timed("weigh the guesses", guessing.crowd_guesses, [task.charter_id])
+            timed("weigh the guesses", guesses.crowd_guesses, [task.charter_id])
         text = " ".join(word for word in words if random.random() > 0.05)
         timed("autosave", drafts.save_draft, actor, task.token, Edit(text[:-1], 0, "tab", 1))
         timed("submit", transcribing.submit, actor, task.token, Edit(text, 1, "tab", 2))

@@ -8,11 +8,11 @@ import cv2
 import numpy as np
 from sklearn.cluster import MiniBatchKMeans
 
-from chartadate.features.image import patches
-from chartadate.features.image.arrays import Grey
-from chartadate.features.image.outlines import trace
-from chartadate.features.image.pictures import scaled
-from chartadate.features.image.script import EDGE_LEVEL
+from chartadate.arrays import Grey
+from chartadate.image import patches
+from chartadate.image.geometry import scaled
+from chartadate.image.script import EDGE_LEVEL
+from chartadate.image.strokes import trace
 
 SHAPES = 128
 SHEETS = 4

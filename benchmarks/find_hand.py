@@ -15,20 +15,21 @@ from pathlib import Path
 import click
 import numpy as np
 
-from chartadate.crowd.roles import OPERATOR
-from chartadate.features.image.page import IMAGE_VERSION
+from chartadate.access.roles import OPERATOR
+from chartadate.batches import batched
+from chartadate.hands.clustering import Weights
 from chartadate.hands.samples import Crop, Sample
+from chartadate.image.facts import IMAGE_VERSION
 from chartadate.practice.charters import generate_charters
-from chartadate.store.cache import FeatureCache, pack_arrays
+from chartadate.store.cache import Cache
+from chartadate.store.charters import image_hashes, photographed
 from chartadate.store.collection import Collection
-from chartadate.store.hands import image_hashes, photographed
-from chartadate.workflows.attribution import add_region, judge_match
-from chartadate.workflows.clustering import Weights, divide, map_of
-from chartadate.workflows.comparing import Comparison
-from chartadate.workflows.evidence import batches, page_features
-from chartadate.workflows.hand_index import current_index, saved_index
-from chartadate.workflows.hands import neighbour_table
-from chartadate.workflows.importing import import_records
+from chartadate.workflows.dating.evidence import page_features
+from chartadate.workflows.hands.attribution import add_region, judge_match
+from chartadate.workflows.hands.clustering import cluster_hands, map_of
+from chartadate.workflows.hands.comparing import Comparison, neighbour_table
+from chartadate.workflows.hands.index import current_index, saved_index
+from chartadate.workflows.importing.imports import import_records
 
 MEASURED = 40
 
@@ -40,8 +41,8 @@ def fill(collection: Collection, pages: int, hands: int) -> None:
     real = list(page_features(collection, hashes).values())
     letters = np.array([one["letters"] for one in real], np.float32)
     spread, random = letters.std(0), np.random.default_rng(0)
-    cache = FeatureCache(collection, f"pages-default-{IMAGE_VERSION}")
-    for batch in batches(range(MEASURED + 1, pages + 1), 500):
+    cache = Cache(collection, f"pages-default-{IMAGE_VERSION}")
+    for batch in batched(range(MEASURED + 1, pages + 1), 500):
         packed = {}
         with collection.writing() as db:
             for key in batch:
@@ -50,11 +51,11 @@ def fill(collection: Collection, pages: int, hands: int) -> None:
                 blend = habits + random.standard_normal(spread.shape, np.float32)
                 model = real[hand % MEASURED]
                 shapes = (model["letters"] + spread * blend / 2).clip(0, 255).astype(np.uint8)
-                packed[image] = pack_arrays({**model, "letters": shapes})
+                packed[image] = {**model, "letters": shapes}
                 name = f"Hand {hand}" if key % 3 == 0 else ""
-                db["charters"].insert({"id": key, "reference": f"page-{key}", "hand": name})
-                size = {"width": 1400, "height": 900, "name": image}
-                db["pages"].insert({"charter_id": key, "position": 1, "image_hash": image, **size})
+                sql = "INSERT INTO charters (id, reference, hand) VALUES (?, ?, ?)"
+                db.execute(sql, [key, f"page-{key}", name])
+                db.execute("INSERT INTO pages VALUES (?, 1, ?, ?, 1400, 900)", [key, image, image])
         cache.write(packed)
 
 
@@ -100,10 +101,10 @@ def main(pages: int, hands: int) -> None:
         with timed("Neighbours of every charter"):
             list(neighbour_table(collection).rows)
         with timed("Clusters"):
-            division = divide(collection, index, Weights())
-        assert division
-        with timed(f"Map of the {len(division.sizes)} classes"):
-            map_of(collection, division)
+            clustering = cluster_hands(collection, index, Weights())
+        assert clustering
+        with timed(f"Map of the {len(clustering.sizes)} classes"):
+            map_of(collection, clustering)
 
 
 if __name__ == "__main__":

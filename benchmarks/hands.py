@@ -14,13 +14,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchmarks.scans import first_pages, imaged_rows, rescanned
-from chartadate.features.image.arrays import Grey
-from chartadate.features.image.page import measure_page
-from chartadate.features.image.survey import Survey, survey_of
+from chartadate.arrays import Grey
 from chartadate.hands.calibration import Calibration
-from chartadate.hands.distances import distance_matrices
-from chartadate.hands.matching import HandSpace, hand_distances, nearest, neighbours
-from chartadate.hands.measures import stokes_measures
+from chartadate.hands.matching import HandSpace
+from chartadate.hands.measures import distance_matrices, stokes_measures
+from chartadate.image.facts import PageFacts, facts_of
+from chartadate.image.features import measure_page
+from chartadate.vectors import cosine_distances, neighbours
 
 catalogue_argument = click.argument("catalogue", type=click.Path(exists=True, path_type=Path))
 
@@ -49,7 +49,7 @@ def report_calibration(vectors: NDArray, hands: NDArray, halves: NDArray) -> Non
     for half in (halves, ~halves):
         calibration = Calibration.fit(vectors, list(np.where(half, "", hands)))
         pairs = np.triu_indices(half.sum(), 1)
-        chance = calibration.probability(hand_distances(vectors[half], vectors[half])[pairs])
+        chance = calibration.probability(cosine_distances(vectors[half], vectors[half])[pairs])
         if chance is None:
             return
         chances.append(chance)
@@ -63,17 +63,17 @@ def report_calibration(vectors: NDArray, hands: NDArray, halves: NDArray) -> Non
         )
 
 
-def lines_of(grey: Grey, survey: Survey, lines: float, width: float) -> Grey:
+def lines_of(grey: Grey, facts: PageFacts, lines: float, width: float) -> Grey:
     """A crop from the middle of the writing; its width, too, is in line pitches."""
-    y, x = survey.centre_y * grey.shape[0], survey.centre_x * grey.shape[1]
-    down, across = lines * survey.pitch / 2, width * survey.pitch / 2
+    y, x = facts.centre_y * grey.shape[0], facts.centre_x * grey.shape[1]
+    down, across = lines * facts.pitch / 2, width * facts.pitch / 2
     return grey[max(0, int(y - down)) : int(y + down), max(0, int(x - across)) : int(x + across)]
 
 
 def all_distances(samples: Sequence[Grey], space: HandSpace) -> dict[str, NDArray]:
     matrices = distance_matrices([stokes_measures(grey) for grey in samples])
     vectors = space.transform([[measure_page(grey)] for grey in samples])
-    return matrices | {"Default ranking": hand_distances(vectors, vectors)}
+    return matrices | {"Default ranking": cosine_distances(vectors, vectors)}
 
 
 @click.group(help=__doc__)
@@ -94,7 +94,7 @@ def ranking(catalogue: Path, column: str) -> None:
         measures.append(stokes_measures(grey))
     for name, charters in (("every other page at 70%, quality 60", mixed), ("as scanned", plain)):
         vectors = HandSpace.fit(charters).transform(charters)
-        found = hits(hand_distances(vectors, vectors), hands)
+        found = hits(cosine_distances(vectors, vectors), hands)
         click.echo(f"{name}: {scores(found)}")
         click.echo(f"  even hands {scores(found[halves])}; odd hands {scores(found[~halves])}")
     report_calibration(vectors, hands, halves)
@@ -109,10 +109,7 @@ def stokes(catalogue: Path) -> None:
     pages = [measure_page(grey) for grey in greys]
     space = HandSpace.fit([[page] for page in pages])
     small, large = (
-        [
-            lines_of(grey, survey_of(page), lines, 16)
-            for grey, page in zip(greys, pages, strict=True)
-        ]
+        [lines_of(grey, facts_of(page), lines, 16) for grey, page in zip(greys, pages, strict=True)]
         for lines in (5, 10)
     )
     kinds = {"five lines": small, "ten lines": large}
@@ -147,7 +144,7 @@ def speed(catalogue: Path) -> None:
     lap("fit")
     vectors = space.transform(charters)
     lap("transform all")
-    nearest(vectors, space.transform(pages[:1])[0], 10)
+    cosine_distances(space.transform(pages[:1])[0], vectors).argsort()
     lap("one query")
     neighbours(vectors, 10)
     lap("every page's ten nearest")

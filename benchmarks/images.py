@@ -14,15 +14,18 @@ from skimage.feature import canny
 from threadpoolctl import threadpool_limits
 
 from benchmarks.scans import first_pages, imaged_rows, rescanned
+from chartadate.arrays import Grey
 from chartadate.dates.spellings import parse_date
-from chartadate.dating.recipes import RECIPES
-from chartadate.dating.records import Evidence, Example, Prediction
+from chartadate.dating.evidence import Evidence, Example
+from chartadate.dating.predictions import Prediction
 from chartadate.dating.training import train
-from chartadate.features.image.arrays import Grey
-from chartadate.features.image.encoders import CodebookEncoder, ScriptEncoder
-from chartadate.features.image.pictures import scaled
+from chartadate.image.encoders import CodebookEncoder, ScriptEncoder
+from chartadate.image.features import measure_page, measure_page_as_paper
+from chartadate.image.geometry import scaled
 
 TIMED_PAGES = 25
+
+MEASURES = {"default": measure_page, "paper": measure_page_as_paper}
 
 
 def year_of(prediction: Prediction) -> float:
@@ -39,7 +42,7 @@ def least_time(work: Callable[[Grey], object], grey: Grey) -> float:
 
 
 def report_errors(catalogue: Path, recipe: str) -> None:
-    measure = RECIPES[recipe].measure_page
+    measure = MEASURES[recipe]
     rows = imaged_rows(catalogue)
     examples = [
         Example(
@@ -72,7 +75,7 @@ def report_errors(catalogue: Path, recipe: str) -> None:
 
 
 def report_time(catalogue: Path, recipe: str) -> None:
-    measure = RECIPES[recipe].measure_page
+    measure = MEASURES[recipe]
     pages = [
         scaled(grey, (1.5e6 / grey.size) ** 0.5)
         for _, grey in zip(range(TIMED_PAGES), first_pages(catalogue), strict=False)
@@ -93,7 +96,7 @@ def report_time(catalogue: Path, recipe: str) -> None:
 
 @click.command(help=__doc__)
 @click.argument("catalogue", type=click.Path(exists=True, path_type=Path))
-@click.option("--recipe", type=click.Choice(list(RECIPES)), default="default")
+@click.option("--recipe", type=click.Choice(list(MEASURES)), default="default")
 @click.option("--time-only", is_flag=True)
 def main(catalogue: Path, recipe: str, time_only: bool) -> None:
     if not time_only:

@@ -31,20 +31,20 @@ import psutil
 from PIL import Image
 
 from benchmarks.load_people import AUTOSAVE, NEXT_CHARTER, Person, Tally
-from chartadate.crowd.roles import OPERATOR, Role
+from chartadate.access.roles import OPERATOR, Role
 from chartadate.errors import ChartadateError
 from chartadate.formats.records import CharterRecord
 from chartadate.practice.charters import generate_charters
-from chartadate.store import tasks
 from chartadate.store.collection import Collection
-from chartadate.workflows.desk_settings import TRANSCRIPTIONS_NEEDED
-from chartadate.workflows.estimates import current_model
-from chartadate.workflows.importing import import_records
+from chartadate.store.dating.models import current_model
+from chartadate.store.desk import tasks
+from chartadate.workflows.archive.search import update_index
+from chartadate.workflows.dating.training import train_collection
+from chartadate.workflows.desk.settings import TRANSCRIPTIONS_NEEDED
+from chartadate.workflows.importing.imports import import_records
 from chartadate.workflows.jobs import cancel_job, latest_job, start_job
-from chartadate.workflows.search import update_index
-from chartadate.workflows.training import train_collection
-from tests.people import cookies_of, make_account
-from tests.running import Portal
+from tests.support.people import cookies_of, make_account
+from tests.support.running import Portal
 
 TARGET_SECONDS = {AUTOSAVE: 0.1, NEXT_CHARTER: 1.0}
 ARRIVAL_SECONDS = 30

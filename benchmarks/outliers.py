@@ -19,12 +19,12 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from chartadate.crowd.roles import OPERATOR
+from chartadate.access.roles import OPERATOR
 from chartadate.formats.records import CharterRecord
 from chartadate.store.collection import Collection
-from chartadate.workflows.importing import import_records
-from chartadate.workflows.outliers import outlier_table
-from chartadate.workflows.training import train_collection
+from chartadate.workflows.archive.outliers import outlier_table
+from chartadate.workflows.dating.training import train_collection
+from chartadate.workflows.importing.imports import import_records
 
 MOVED_SHARE = 0.02
 TOP_SHARE = 0.04

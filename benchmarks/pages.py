@@ -25,18 +25,18 @@ from pathlib import Path
 import psutil
 from playwright.sync_api import Page
 
-from chartadate.crowd.roles import OPERATOR, Role
-from chartadate.features.text.phrases import parse_query
-from chartadate.features.text.spelling import written_words
+from chartadate.access.roles import OPERATOR, Role
 from chartadate.formats.records import CharterRecord
 from chartadate.practice.charters import generate_charters
 from chartadate.store import charters
+from chartadate.store.archive.listing import CharterFilter, ListOrder
 from chartadate.store.collection import DATABASE_NAME, Collection
 from chartadate.store.files import image_path
-from chartadate.store.listing import Order, Selection
-from chartadate.web.frame import ENTRIES
-from chartadate.workflows.search import find_charters, list_found, update_index
-from tests.running import Portal, chromium, settle
+from chartadate.text.phrases import parse_query
+from chartadate.text.words import written_words
+from chartadate.web.frame import MENU_ITEMS
+from chartadate.workflows.archive.search import Search, find_charters, list_found, update_index
+from tests.support.running import Portal, chromium, settle
 
 PARTS = ("commands", "search", "pages")
 EXPORTS = ("charters", "estimates", "posteriors", "outliers", "neighbours", "clusters")
@@ -121,19 +121,19 @@ def time_commands(folder: Path, scratch: Path) -> None:
     time_command("restore", scratch / "restored", "restore", scratch / "backup.zip")
 
 
-def queries(text: str) -> dict[str, Selection]:
+def queries(text: str) -> dict[str, CharterFilter]:
     words = written_words(text)
     short, long = min(words, key=lambda word: abs(len(word) - 2)), max(words, key=len)
     phrase = '"' + " ".join(words[:3]) + '"'
     return {
-        "everything": Selection(),
-        "a short word": Selection(parse_query(short)),
-        "a short word, exact spelling": Selection(parse_query(short), exact=True),
-        "a long word": Selection(parse_query(long)),
-        "a phrase": Selection(parse_query(phrase)),
-        "five words": Selection(parse_query(" ".join(words[3:8]))),
-        "a beginning": Selection(parse_query(f"{long[:3]}*")),
-        "one letter*": Selection(parse_query("a*")),
+        "everything": Search(),
+        "a short word": Search(parse_query(short)),
+        "a short word, exact spelling": Search(parse_query(short), exact=True),
+        "a long word": Search(parse_query(long)),
+        "a phrase": Search(parse_query(phrase)),
+        "five words": Search(parse_query(" ".join(words[3:8]))),
+        "a beginning": Search(parse_query(f"{long[:3]}*")),
+        "one letter*": Search(parse_query("a*")),
     }
 
 
@@ -143,7 +143,7 @@ def time_search(collection: Collection) -> None:
         seconds = []
         for _ in range(1 + REPEATS):
             start = time.perf_counter()
-            found = find_charters(collection, OPERATOR, selection, Order.EARLIEST)
+            found = find_charters(collection, OPERATOR, selection, ListOrder.EARLIEST)
             list_found(collection, OPERATOR, found[:25], selection)
             seconds.append(time.perf_counter() - start)
         report(f"{name} ({len(found):,} found)", seconds)
@@ -172,7 +172,7 @@ def time_pages(folder: Path) -> None:
     with Portal(folder) as portal, chromium() as browser:
         usual, text, scan = samples(portal.collection)
         views: dict[str, tuple[str, dict[str, str]]] = {
-            name: ("" if name == "home" else name, {}) for name in ENTRIES
+            name: ("" if name == "home" else name, {}) for name in MENU_ITEMS
         }
         views["charter"] = "charter", {"id": usual.reference}
         views["collection, searched"] = "collection", {"q": " ".join(written_words(text)[:2])}

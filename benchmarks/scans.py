@@ -5,15 +5,15 @@ from pathlib import Path
 
 import cv2
 
-from chartadate.features.image.arrays import Grey
-from chartadate.features.image.page import LONGEST_SIDE
-from chartadate.features.image.pictures import scaled
+from chartadate.arrays import Grey
 from chartadate.formats.images import read_grey
-from chartadate.formats.tables import read_table
+from chartadate.image.features import LONGEST_SIDE
+from chartadate.image.geometry import scaled
+from tests.support.catalogues import read_table
 
 
 def imaged_rows(catalogue: Path) -> list[dict[str, str]]:
-    table = read_table(catalogue, known=["image", "date", "group", "hand"])
+    table = read_table(catalogue)
     rows = [dict(zip(table.columns, map(str, row), strict=True)) for row in table.rows]
     return [row for row in rows if row.get("image")]
 

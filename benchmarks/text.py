@@ -10,9 +10,9 @@ from pathlib import Path
 import click
 
 from chartadate.dates.spellings import parse_date
-from chartadate.features.text.cleaning import plain_text
-from chartadate.features.text.stated_year import stated_year
-from chartadate.formats.tables import read_table
+from chartadate.text.clause.stated_year import stated_year
+from chartadate.text.plain import plain_text
+from tests.support.catalogues import read_table
 
 # Finds centuries without the help of the code that is being measured.
 CENTURY = re.compile(
@@ -33,7 +33,7 @@ def other_century(found: re.Match[str]) -> str:
 @click.argument("catalogue", type=click.Path(exists=True, path_type=Path))
 @click.option("--skip", default=0, help="Leave out this many rows at the start.")
 def main(catalogue: Path, skip: int) -> None:
-    table = read_table(catalogue, known=["text", "date"])
+    table = read_table(catalogue)
     rows = [dict(zip(table.columns, map(str, row), strict=True)) for row in table.rows][skip:]
     texts = [row["text"] for row in rows]
 

@@ -12,7 +12,7 @@ from PIL import Image
 from chartadate.practice.charters import generate_charters
 from chartadate.store.collection import Collection
 from chartadate.store.files import save_image
-from chartadate.workflows.scans import Scan
+from chartadate.workflows.tiles import TiledImage
 
 SIZE = (8660, 5774)
 STEPS = {
@@ -37,7 +37,7 @@ def main() -> None:
         for kind in ("JPEG", "TIFF"):
             content = io.BytesIO()
             page.save(content, kind, **({"quality": 90} if kind == "JPEG" else {}))
-            scan = Scan(collection, save_image(collection, content.getvalue()), *SIZE)
+            scan = TiledImage(collection, save_image(collection, content.getvalue()), *SIZE)
             cells = [f"{kind}, {content.tell() / 1e6:.0f} MB"]
             for step in STEPS.values():
                 started = time.process_time()

@@ -7,3 +7,7 @@ class ChartadateError(Exception):
 
 class NotAllowedError(ChartadateError):
     """The person's role does not permit the action."""
+
+
+class ModelError(ChartadateError):
+    """The current model cannot be loaded, for now or until it is trained again."""

@@ -1,14 +1,13 @@
 import streamlit as st
 
-from chartadate.crowd.credentials import SHORTEST_PASSWORD
-from chartadate.crowd.roles import Role
+from chartadate.access.credentials import SHORTEST_PASSWORD
+from chartadate.access.roles import Role
 from chartadate.web.page import enter, go_to, reporting, session_token
-from chartadate.web.text import escape_markdown, written_day
-from chartadate.workflows import accounts
+from chartadate.web.widgets.text import escape_markdown, written_day
+from chartadate.workflows.people import own_account
 
-visit = enter(Role.VOLUNTEER)
-collection, actor = visit.collection, visit.actor
-account = accounts.own_account(collection, actor)
+collection, actor = visit = enter(Role.VOLUNTEER)
+account = own_account.own_account(collection, actor)
 
 with st.container(width=680):
     st.title("My account")
@@ -16,7 +15,7 @@ with st.container(width=680):
     st.toggle(
         "Show my name on the leaderboard",
         account.on_leaderboard,
-        on_change=lambda: accounts.set_on_leaderboard(
+        on_change=lambda: own_account.set_on_leaderboard(
             collection, actor, not account.on_leaderboard
         ),
     )
@@ -33,14 +32,14 @@ with st.container(width=680):
         )
         if st.form_submit_button("Change my password"):
             with reporting():
-                accounts.change_password(collection, actor, present, new, session_token())
+                own_account.change_password(collection, actor, present, new, session_token())
                 st.success("Your password is changed, and your other devices are signed out.")
 
     st.header("My data")
     st.write("Your account's details and every transcription, draft and guess, in one file.")
     st.download_button(
         "Download my data",
-        lambda: accounts.personal_data(collection, actor),
+        lambda: own_account.personal_data(collection, actor),
         file_name="my-chartadate-data.json",
         mime="application/json",
         icon=":material/download:",
@@ -58,7 +57,7 @@ with st.container(width=680):
         )
         if st.form_submit_button("Delete my account for good", type="primary"):
             with reporting():
-                accounts.delete_account(collection, actor, password)
+                own_account.delete_account(collection, actor, password)
                 st.session_state.clear()
                 st.session_state["farewell"] = True
                 go_to("home")

@@ -2,21 +2,21 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from chartadate.crowd.roles import Role
+from chartadate.access.roles import Role
+from chartadate.dating.outliers import Doubt
 from chartadate.errors import ChartadateError
-from chartadate.store.outliers import Doubt
-from chartadate.web.case_wording import particulars
-from chartadate.web.deciding import show_decision_form, show_log
-from chartadate.web.explanation import show_estimate, show_evidence
-from chartadate.web.page import RESULTS, enter, go_to, page_link, shareable_url, show_error
-from chartadate.web.text import escape_markdown
-from chartadate.web.urls import url
-from chartadate.workflows.cases import open_charter
-from chartadate.workflows.decisions import decision_log, summary
-from chartadate.workflows.outliers import list_outliers, next_in_queue
+from chartadate.web.page import enter, go_to, page_link, shareable_url, show_error
+from chartadate.web.server.served import url
+from chartadate.web.views.case_wording import particulars
+from chartadate.web.views.deciding import show_decision_form, show_log
+from chartadate.web.views.explanation import show_estimate, show_evidence
+from chartadate.web.widgets.text import escape_markdown
+from chartadate.workflows.archive.decisions import decision_log, summary
+from chartadate.workflows.archive.outliers import next_in_queue, outlier_of
+from chartadate.workflows.dating.cases import open_charter
+from chartadate.workflows.permissions import RESULTS
 
-visit = enter(RESULTS)
-collection, actor = visit.collection, visit.actor
+collection, actor = visit = enter(RESULTS)
 if "id" not in st.query_params:
     go_to("collection")
 try:
@@ -57,7 +57,7 @@ estimate_side, decision_side = (
 with estimate_side:
     doubts = st.container()
     show_estimate(case)
-    for outlier in list_outliers(collection, actor, [charter.id]):
+    if outlier := outlier_of(case):
         if reasons := outlier.doubts_about_date:
             doubts.warning("  \n".join(map(escape_markdown, reasons)))
         if outlier.decisions and not archivist:

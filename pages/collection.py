@@ -1,21 +1,21 @@
 import streamlit as st
 
 from chartadate.dates.spellings import parse_date
-from chartadate.features.text.phrases import LONGEST_QUERY, parse_query
-from chartadate.formats.tables import table_bytes
-from chartadate.store.charters import languages
-from chartadate.store.listing import Order, Selection, Status
-from chartadate.web.listing import back_to_first_page, counted, indexing, page_of
-from chartadate.web.markup import show_markup
-from chartadate.web.page import RESULTS, enter, reporting
-from chartadate.workflows.search import find_charters, found_table, list_found, places_like
+from chartadate.store.archive.listing import CharterStatus, ListOrder
+from chartadate.text.phrases import LONGEST_QUERY, parse_query
+from chartadate.web.page import enter, reporting
+from chartadate.web.widgets import listing
+from chartadate.web.widgets.markup import show_markup
+from chartadate.workflows.archive import search
+from chartadate.workflows.archive.search import Search
+from chartadate.workflows.overview import languages_and_places
+from chartadate.workflows.permissions import RESULTS
 
-visit = enter(RESULTS)
-collection, actor = visit.collection, visit.actor
+collection, actor = visit = enter(RESULTS)
 st.title("Collection")
 
 # Every choice is kept in the address, so that a search can be shared or bookmarked.
-shared: dict = {"bind": "query-params", "on_change": back_to_first_page, "args": ["page"]}
+shared: dict = {"bind": "query-params", "on_change": listing.back_to_first_page, "args": ["page"]}
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     query = st.text_input(
@@ -30,8 +30,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     )
     exact = st.toggle("Exact spelling", key="exact", **shared)
 
-with collection.reading() as db:
-    known_languages = languages(db)
+known_languages = languages_and_places(collection)[0]
 with st.container(horizontal=True):
     box: dict = {"width": 170, **shared}
     dated = st.text_input("Dated", key="dated", placeholder="1300-1350", max_chars=60, **box)
@@ -44,25 +43,25 @@ with st.container(horizontal=True):
         if known_languages
         else None
     )
-    statuses = [status.value for status in Status]
+    statuses = [status.value for status in CharterStatus]
     status = st.selectbox("Status", statuses, None, key="status", placeholder="Any", **box)
     order = st.selectbox(
-        "Sort by", [order.value for order in Order], key="order", width=220, **shared
+        "Sort by", [order.value for order in ListOrder], key="order", width=220, **shared
     )
 
 
 with reporting():
-    selection = Selection(
+    selection = Search(
         terms=parse_query(query),
         exact=exact,
         dated=parse_date(dated),
         estimated=parse_date(estimated),
         languages=[language] if language else [],
-        places=places_like(collection, place),
-        status=Status(status) if status else None,
+        places=search.places_like(collection, place),
+        status=CharterStatus(status) if status else None,
     )
-    with indexing() as progress:
-        found = find_charters(collection, actor, selection, Order(order), progress)
+    with listing.indexing() as progress:
+        found = search.find_charters(collection, actor, selection, ListOrder(order), progress)
 
     if not found:
         st.info(
@@ -73,17 +72,12 @@ with reporting():
         st.stop()
 
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(f"**{counted(len(found), 'charter')}**", width="stretch")
-        st.download_button(
-            "Download this list",
-            lambda: table_bytes(found_table(collection, actor, found), "csv"),
-            "charters.csv",
-            on_click="ignore",
-            type="tertiary",
-            icon=":material/download:",
+        st.markdown(f"**{listing.counted(len(found), 'charter')}**", width="stretch")
+        listing.offer_table(
+            "Download this list", lambda: search.found_table(collection, actor, found), "charters"
         )
     table = st.container()
-    _, ids = page_of(found, "page")
+    _, ids = listing.page_of(found, "page")
     with table:
-        rows = list_found(collection, actor, ids, selection)
+        rows = search.list_found(collection, actor, ids, selection)
         show_markup("charter_list.html", "charters", rows=rows)

@@ -1,13 +1,12 @@
 import streamlit as st
 
-from chartadate.store.hands import photographed
-from chartadate.web.hands.finding import show_finding
-from chartadate.web.hands.gallery import use_style
-from chartadate.web.hands.known_view import show_known_hands
-from chartadate.web.hands.measure_view import show_measures
-from chartadate.web.hands.measuring import index_for
-from chartadate.web.page import RESULTS, enter
-from chartadate.workflows.comparing import Comparison
+from chartadate.web.page import enter
+from chartadate.web.views.hands.finding import show_finding, show_known_hands
+from chartadate.web.views.hands.measures import show_measures
+from chartadate.web.views.hands.measuring import index_for
+from chartadate.web.views.hands.samples import use_style
+from chartadate.workflows.hands.comparing import Comparison
+from chartadate.workflows.permissions import RESULTS
 
 visit = enter(RESULTS)
 use_style()
@@ -24,7 +23,5 @@ else:
         with st.container():
             index = index_for(visit)
         if index:
-            with visit.collection.reading() as db:
-                charters = photographed(db)
             show = show_measures if measures.open else show_finding
-            show(visit, Comparison(visit.collection, index), charters)
+            show(visit, Comparison(visit.collection, index))

@@ -1,22 +1,19 @@
 import streamlit as st
 
-from chartadate.crowd.roles import Role
+from chartadate.access.roles import Role
 from chartadate.formats.limits import MEGABYTE
-from chartadate.formats.scans import ENDINGS
-from chartadate.store.runs import current_run
-from chartadate.web.explanation import show_estimate, show_evidence
+from chartadate.formats.pages import ENDINGS
 from chartadate.web.page import enter, page_link, reporting
-from chartadate.web.report import report_html
-from chartadate.web.text import escape_markdown
-from chartadate.workflows.cases import LARGEST_UPLOAD, LONGEST_DOCUMENT, date_document
+from chartadate.web.views.explanation import show_estimate, show_evidence
+from chartadate.web.views.report import report_html
+from chartadate.web.widgets.text import escape_markdown
+from chartadate.workflows.dating.cases import LARGEST_UPLOAD, LONGEST_DOCUMENT, date_document
+from chartadate.workflows.overview import overview
 
-visit = enter(Role.VOLUNTEER)
-collection, actor = visit.collection, visit.actor
+collection, actor = visit = enter(Role.VOLUNTEER)
 st.title("Date a document")
 
-with collection.reading() as db:
-    trained = current_run(db) is not None
-if not trained:
+if overview(collection).model is None:
     st.info("This page needs a model, and none has been trained on this collection yet.")
     if actor.role is Role.ARCHIVIST:
         page_link("model", "Train one on the Model page")

@@ -1,23 +1,20 @@
 import streamlit as st
 
-from chartadate.crowd.roles import Role
-from chartadate.store.charters import pages_of
-from chartadate.store.flags import Flag
-from chartadate.web.images import show_image
-from chartadate.web.listing import page_of
+from chartadate.access.roles import Role
+from chartadate.store.charters import Page
+from chartadate.store.desk.flags import Flag
 from chartadate.web.page import enter, page_link, reporting
-from chartadate.web.text import escape_markdown
-from chartadate.workflows import desk_settings as desk
-from chartadate.workflows.desk_settings import DeskSettings
+from chartadate.web.widgets.images import show_image
+from chartadate.web.widgets.listing import page_of
+from chartadate.web.widgets.text import escape_markdown
+from chartadate.workflows.desk import settings as desk
+from chartadate.workflows.desk.settings import DeskSettings
 
-visit = enter(Role.ARCHIVIST)
-collection, actor = visit.collection, visit.actor
+collection, actor = visit = enter(Role.ARCHIVIST)
 
 
-def show_flags(flags: list[Flag]) -> None:
+def show_flags(flags: list[Flag], pages: list[Page]) -> None:
     first = flags[0]
-    with collection.reading() as db:
-        pages = pages_of(db, [first.charter_id]).get(first.charter_id, [])
     picture, details = st.container(border=True).columns([1, 3])
     if pages:
         with picture:
@@ -69,5 +66,5 @@ st.caption(
     if flagged
     else "None. Images that volunteers flag as unreadable will be listed here."
 )
-for flags in page_of(flagged, "page")[1]:
-    show_flags(flags)
+for flags, pages in page_of(flagged, "page")[1]:
+    show_flags(flags, pages)

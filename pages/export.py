@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from chartadate.crowd.roles import Role
+from chartadate.access.roles import Role
 from chartadate.web.page import enter, reporting
-from chartadate.web.urls import url
-from chartadate.workflows.exporting import ENDINGS, prepare_download
+from chartadate.web.server.served import url
+from chartadate.workflows.exporting.exports import ENDINGS, prepare_download
 
 KINDS = {
     "charters": (
@@ -64,7 +64,7 @@ if slot.button("Make the file", type="primary", icon=":material/description:"):
     with reporting():
         progress(0, "Starting")
         try:
-            file = prepare_download(visit.collection, visit.actor, kind, ending, progress)
+            file = prepare_download(*visit, kind, ending, progress)
         finally:
             slot.empty()
         kilobytes = file.stat().st_size / 1000

@@ -1,17 +1,14 @@
 import streamlit as st
 
-from chartadate.crowd.roles import Role
-from chartadate.store.charters import Page, is_empty, is_practice
-from chartadate.store.images import first_page
-from chartadate.store.runs import current_run
-from chartadate.store.transcriptions import progress_counts
-from chartadate.web.images import show_image
-from chartadate.web.jobs import show_job
+from chartadate.access.roles import Role
+from chartadate.store.charters import Page
 from chartadate.web.page import enter, page_link
-from chartadate.web.text import written_day
+from chartadate.web.widgets.images import show_image
+from chartadate.web.widgets.jobs import show_job
+from chartadate.web.widgets.text import written_day
 from chartadate.workflows.jobs import is_running
-from chartadate.workflows.permissions import IMAGES, allows, may_see_results
-from chartadate.workflows.signing_in import INVITATION_ONLY
+from chartadate.workflows.overview import overview, progress_and_specimen
+from chartadate.workflows.permissions import sees_results
 
 # A page, the link to it, and what it is for.
 Step = tuple[str, str, str]
@@ -31,23 +28,21 @@ INVITE = ("people", "Invite volunteers", "Send a link, and decide what the publi
 
 visit = enter(Role.VISITOR)
 role = visit.actor.role
-with visit.collection.reading() as db:
-    counts, run, practice = progress_counts(db), current_run(db), is_practice(db)
-    results, invitation_only = may_see_results(db, visit.actor), INVITATION_ONLY.read(db)
-    specimen = first_page(db) if allows(db, visit.actor, IMAGES) else None
+facts, results = overview(visit.collection), sees_results(*visit)
+model, practice, (counts, specimen) = facts.model, facts.practice, progress_and_specimen(*visit)
 
 
 def steps() -> list[Step]:
     desk = [TRANSCRIBE, GUESS] if counts.photographed else []
     if role is Role.VISITOR:
-        return [*([] if invitation_only else [JOIN]), SIGN_IN, *([BROWSE] if results else [])]
+        return [*([] if facts.invitation_only else [JOIN]), SIGN_IN, *([BROWSE] if results else [])]
     if role is Role.VOLUNTEER:
         return [*desk, DATE, *([BROWSE] if results else [])]
     if not counts.charters:
         return [IMPORT, INVITE]
     if practice:
         return [TRANSCRIBE, BROWSE, IMPORT, MODEL, COMPARE, INVITE]
-    if run is None:
+    if model is None:
         return [TRAIN, BROWSE, INVITE]
     return [BROWSE, OUTLIERS, MODEL, *([TRANSCRIBE, COMPARE] if desk else [DATE, IMPORT]), INVITE]
 
@@ -61,9 +56,8 @@ def show_banner(page: Page) -> None:
 @st.fragment(run_every=2)
 def await_charters() -> None:
     """The desk can be tried as soon as the first charters are in, before the model is."""
-    with enter(Role.VISITOR).collection.reading() as db:
-        if not is_empty(db):
-            st.rerun()
+    if not overview(enter(Role.VISITOR).collection).empty:
+        st.rerun()
 
 
 def show_progress() -> None:
@@ -84,10 +78,10 @@ def show_progress() -> None:
             done / counts.photographed,
             f"{done:,} of the {counts.photographed:,} photographed charters have a text.",
         )
-    if run and results:
+    if model and results:
         st.caption(
-            f"The model learned from {run.report.trained_count:,} dated charters "
-            f"on {written_day(run.finished_at)}."
+            f"The model learned from {model.report.trained_count:,} dated charters "
+            f"on {written_day(model.finished_at)}."
         )
 
 
@@ -100,7 +94,7 @@ with st.container(width=980):
         "handwriting and wording changed from the charters that are dated, and estimates the rest. "
         "Volunteers help by transcribing, and by guessing what the eye can tell."
     )
-    if run is None and (practice or not counts.charters):
+    if model is None and (practice or not counts.charters):
         if is_running(visit.collection, "practice"):
             st.info("A practice set is being prepared for you to try. It takes about a minute.")
         show_job("practice", Role.VISITOR)

@@ -4,35 +4,29 @@ from dataclasses import asdict, replace
 
 import streamlit as st
 
-from chartadate.crowd.roles import Role
-from chartadate.formats import sdhk
-from chartadate.web.import_views import (
-    choose_columns,
-    show_counts,
-    show_photographs,
-    show_preview,
-    show_report,
-)
-from chartadate.web.jobs import show_job
+from chartadate.access.roles import Role
+from chartadate.formats.tables import sdhk
 from chartadate.web.page import Visit, enter, reporting
-from chartadate.workflows.import_report import ImportReport
-from chartadate.workflows.import_uploads import discard_upload, save_upload
-from chartadate.workflows.importing import Order, Preview, preview_order
+from chartadate.web.views import importing
+from chartadate.web.widgets.jobs import show_job
+from chartadate.workflows.importing.imports import ImportRequest, Preview, preview_import
+from chartadate.workflows.importing.report import ImportReport
+from chartadate.workflows.importing.uploads import discard_upload, save_upload
 from chartadate.workflows.jobs import latest_job, start_job
 
 FILES, FOLDER, ADDRESS, SWEDISH = "Files", "A folder", "A web address", "Swedish charters"
 state = st.session_state
 
 
-def start(visit: Visit, order: Order) -> None:
+def start(visit: Visit, request: ImportRequest) -> None:
     with reporting():
-        start_job(visit.collection, visit.actor, "import", **asdict(order))
+        start_job(*visit, "import", **asdict(request))
         state.pop("import_upload", None)  # the job now owns the uploaded files
         state.pop("import_preview", None)
         st.rerun()
 
 
-def uploaded(visit: Visit, way: str, last_job: int) -> Order | None:
+def uploaded(visit: Visit, way: str, last_job: int) -> ImportRequest | None:
     files = st.file_uploader(
         "A catalogue with its images, or images, texts, XML or a ZIP of these"
         if way == FILES
@@ -46,12 +40,12 @@ def uploaded(visit: Visit, way: str, last_job: int) -> Order | None:
         discard_upload(visit.collection, token)
         state.pop("import_upload", None)
         named = [(file.name, file) for file in files]
-        token = save_upload(visit.collection, visit.actor, named) if files else ""
+        token = save_upload(*visit, named) if files else ""
         state["import_upload"] = (chosen, token)
-    return Order(upload=token) if token else None
+    return ImportRequest(upload=token) if token else None
 
 
-def typed(last_job: int) -> Order | None:
+def typed(last_job: int) -> ImportRequest | None:
     address = st.text_input(
         "The address of a IIIF manifest or collection, or of a catalogue",
         placeholder="https://…/manifest.json",
@@ -59,7 +53,7 @@ def typed(last_job: int) -> Order | None:
         key=f"import-address-{last_job}",
     ).strip()
     st.caption("Press Enter for a preview. Each manifest becomes one charter.")
-    return Order(address=address) if address else None
+    return ImportRequest(address=address) if address else None
 
 
 def offer_register(visit: Visit) -> None:
@@ -70,38 +64,38 @@ def offer_register(visit: Visit) -> None:
         "which takes many hours and much disk space; you can stop them at any time."
     )
     if st.button("Import SDHK", type="primary", icon=":material/download:"):
-        start(visit, Order(address=sdhk.SOURCE))
+        start(visit, ImportRequest(address=sdhk.SOURCE))
 
 
-def preview_of(visit: Visit, order: Order) -> Preview:
-    if state.get("import_preview", (None,))[0] != order:
+def preview_of(visit: Visit, request: ImportRequest) -> Preview:
+    if state.get("import_preview", (None,))[0] != request:
         with st.spinner("Reading…"):
-            state["import_preview"] = (order, preview_order(visit.collection, visit.actor, order))
+            state["import_preview"] = (request, preview_import(*visit, request))
     return state["import_preview"][1]
 
 
-def check_and_import(visit: Visit, order: Order) -> None:
-    source = order.upload or order.address
+def check_and_import(visit: Visit, request: ImportRequest) -> None:
+    source = request.upload or request.address
     columns = state.setdefault(f"import-columns-{source}", {})
     keep_key = f"import-keep-{source}"
-    order = replace(order, columns=dict(columns), keep_flawed=state.get(keep_key, False))
-    preview = preview_of(visit, order)
+    request = replace(request, columns=dict(columns), keep_flawed=state.get(keep_key, False))
+    preview = preview_of(visit, request)
     st.subheader("Preview")
-    show_counts(preview)
+    importing.show_counts(preview)
     with st.container(horizontal=True, vertical_alignment="center"):
         nothing = preview.complete and not preview.report.charters
         pressed = st.button("Import", type="primary", icon=":material/upload:", disabled=nothing)
-        if preview.report.flawed or order.keep_flawed or not preview.complete:
+        if preview.report.flawed or request.keep_flawed or not preview.complete:
             st.checkbox(
                 "Keep flawed charters too",
                 key=keep_key,
                 help="A charter with an unreadable date or image comes in without it.",
             )
     if pressed:
-        start(visit, order)
+        start(visit, request)
     if preview.columns:
-        choose_columns(preview, columns, source)
-    show_preview(preview)
+        importing.choose_columns(preview, columns, source)
+    importing.show_preview(preview)
 
 
 def show_help() -> None:
@@ -131,21 +125,21 @@ if job and job.state == "running":
     st.caption("The import goes on if you leave this page. If you cancel, what is in stays in.")
     st.stop()
 last_import = st.container()
-show_photographs(visit)
+importing.show_photographs(visit)
 
 last_job = job.id if job else 0  # in the fields' keys, it empties them after each import
 ways = (FILES, FOLDER, ADDRESS, SWEDISH)
 way = st.segmented_control(
     "Import from", ways, default=FILES, required=True, key=f"import-way-{last_job}"
 )
-order = None
+request = None
 with reporting():
     if way == SWEDISH:
         offer_register(visit)
-    elif order := (typed(last_job) if way == ADDRESS else uploaded(visit, way, last_job)):
-        check_and_import(visit, order)
-if order is None:
+    elif request := (typed(last_job) if way == ADDRESS else uploaded(visit, way, last_job)):
+        check_and_import(visit, request)
+if request is None:
     show_help()
     if job and job.state == "done":
         with last_import, st.container(border=True):
-            show_report(ImportReport.from_json(job.result), job.started_at)
+            importing.show_report(ImportReport.from_json(job.result), job.started_at)

@@ -1,12 +1,12 @@
 import streamlit as st
 
-from chartadate.web.hands.actions import may_edit
-from chartadate.web.hands.describing import show_describing
-from chartadate.web.hands.gallery import use_style
-from chartadate.web.hands.surveying import show_places, show_search, show_spread
-from chartadate.web.hands.vocabulary import show_files, show_vocabulary
-from chartadate.web.page import RESULTS, enter
-from chartadate.workflows.letterform_survey import survey
+from chartadate.web.page import enter, may_edit
+from chartadate.web.views.hands.describing import show_describing
+from chartadate.web.views.hands.letterform_counts import show_places, show_search, show_spread
+from chartadate.web.views.hands.samples import use_style
+from chartadate.web.views.hands.vocabulary import show_files, show_vocabulary
+from chartadate.workflows.hands.letterforms import described_hands
+from chartadate.workflows.permissions import RESULTS
 
 visit = enter(RESULTS)
 use_style()
@@ -26,8 +26,8 @@ with tab:
     elif title == "Import and export":
         show_files(visit)
     elif title == "Vocabulary":
-        show_vocabulary(visit, survey(visit.collection))
-    elif not (described := survey(visit.collection)).descriptions:
+        show_vocabulary(visit, described_hands(visit.collection))
+    elif not (described := described_hands(visit.collection)).descriptions:
         st.info("No hand has been described yet. Record or import some letter-forms first.")
     elif title == "Search":
         show_search(described)

@@ -2,44 +2,38 @@
 
 import streamlit as st
 
-from chartadate.crowd.roles import Role
+from chartadate.access.roles import Role
 from chartadate.dates.spellings import parse_date
 from chartadate.dating.evaluation import ALL, BASELINE, HeldOut
-from chartadate.store.charters import is_practice, languages, places
-from chartadate.store.estimates import unlearned_count, work_mark
-from chartadate.store.runs import Run, current_run
-from chartadate.web import model_views
-from chartadate.web.jobs import show_job
-from chartadate.web.model_history import show_history, trained_when
-from chartadate.web.page import RESULTS, Visit, enter, reporting
-from chartadate.workflows.evaluation import Selection, held_out, posterior_quantiles
-from chartadate.workflows.jobs import is_running, start_job
-from chartadate.workflows.upkeep import RETRAIN_AFTER, set_retrain_after
+from chartadate.store.dating.models import StoredModel
+from chartadate.web.page import Visit, enter, reporting
+from chartadate.web.views import model_tabs
+from chartadate.web.views.model_tabs import show_history, trained_when
+from chartadate.web.widgets.jobs import show_job
+from chartadate.workflows.dating import evaluation
+from chartadate.workflows.dating.evaluation import ErrorFilter, ModelState
+from chartadate.workflows.jobs import start_job
+from chartadate.workflows.overview import languages_and_places, overview
+from chartadate.workflows.permissions import RESULTS
+from chartadate.workflows.upkeep import set_retrain_after
 
 RECIPES = {"default": "Default: quick and most accurate", "paper": "The 2016 paper's: many minutes"}
 TABS = ("Errors", "Charters", "Certainty", "Learning", "People", "Timeline", "History")
 
 
-def state_of_work(visit: Visit) -> tuple[object, ...]:
-    with visit.collection.reading() as db:
-        return (*work_mark(db), is_running(visit.collection, "train"))
-
-
 @st.fragment(run_every=8)
-def redraw_when_work_arrives(drawn: tuple[object, ...]) -> None:
-    if state_of_work(enter(RESULTS)) != drawn:
+def redraw_when_work_arrives(drawn: ModelState) -> None:
+    if evaluation.model_state(enter(RESULTS).collection) != drawn:
         st.rerun()
 
 
-def show_training_controls(visit: Visit, run: Run | None) -> None:
-    with visit.collection.reading() as db:
-        threshold = RETRAIN_AFTER.read(db)
+def show_training_controls(visit: Visit, model: StoredModel | None) -> None:
     with st.container(horizontal=True):
         retrain = st.button(
-            "Retrain" if run else "Train",
+            "Retrain" if model else "Train",
             type="primary",
             icon=":material/model_training:",
-            disabled=is_running(visit.collection, "train"),
+            disabled=state.training,
         )
         with st.popover("Options"):
             recipe = st.radio("Recipe", list(RECIPES), format_func=RECIPES.__getitem__)
@@ -47,25 +41,24 @@ def show_training_controls(visit: Visit, run: Run | None) -> None:
                 "Retrain by itself after this many new or changed charters (0 for never)",
                 0,
                 1_000_000,
-                threshold,
+                state.retrain_after,
                 step=10,
                 key="retrain_after",
                 on_change=save_threshold,
             )
     if retrain:
         with reporting():
-            start_job(visit.collection, visit.actor, "train", recipe=recipe)
+            start_job(*visit, "train", recipe=recipe)
             st.rerun()
 
 
 def save_threshold() -> None:
     visit = enter(Role.ARCHIVIST)
-    set_retrain_after(visit.collection, visit.actor, st.session_state.retrain_after)
+    set_retrain_after(*visit, st.session_state.retrain_after)
 
 
-def ask_selection(visit: Visit) -> Selection:
-    with visit.collection.reading() as db:
-        known_languages, known_places = languages(db), places(db)
+def ask_selection(visit: Visit) -> ErrorFilter:
+    known_languages, known_places = languages_and_places(visit.collection)
     language, place, period = st.columns(3)
     chosen_languages = language.multiselect(
         "Language", known_languages, placeholder="All", key="languages"
@@ -75,7 +68,7 @@ def ask_selection(visit: Visit) -> Selection:
     years = None
     with reporting():
         years = parse_date(written)
-    return Selection(chosen_languages, chosen_places, years)
+    return ErrorFilter(chosen_languages, chosen_places, years)
 
 
 def show_headline(charters: HeldOut) -> None:
@@ -91,25 +84,25 @@ def show_headline(charters: HeldOut) -> None:
             st.metric(name, value, help=meaning, width="content")
 
 
-def show_figures(visit: Visit, run: Run) -> None:
+def show_figures(visit: Visit, model: StoredModel) -> None:
     headline = st.container()
     selection = ask_selection(visit)
-    charters = selection.of(held_out(visit.collection, run))
+    charters = selection.of(evaluation.held_out(visit.collection, model))
     if not len(charters):
         st.info("No dated charter matches these filters.")
         return
     with headline:
         show_headline(charters)
     views = (
-        lambda: model_views.show_errors(charters),
-        lambda: model_views.show_charters(visit, charters),
-        lambda: model_views.show_certainty(run, charters),
-        lambda: model_views.show_learning(run),
-        lambda: model_views.show_people(visit, charters),
-        lambda: model_views.show_collection(
-            charters, *posterior_quantiles(visit.collection, selection)
+        lambda: model_tabs.show_errors(charters),
+        lambda: model_tabs.show_charters(visit, charters),
+        lambda: model_tabs.show_certainty(model, charters),
+        lambda: model_tabs.show_learning(model),
+        lambda: model_tabs.show_people(visit, charters),
+        lambda: model_tabs.show_collection(
+            charters, *evaluation.posterior_quantiles(visit.collection, selection)
         ),
-        lambda: show_history(visit, run, selection),
+        lambda: show_history(visit, model, selection),
     )
     for tab, view in zip(st.tabs(TABS, key="view", on_change="rerun"), views, strict=True):
         if tab.open:
@@ -118,12 +111,12 @@ def show_figures(visit: Visit, run: Run) -> None:
 
 
 visit = enter(RESULTS)
-redraw_when_work_arrives(state_of_work(visit))
-with visit.collection.reading() as db:
-    run, changed, practice = current_run(db), unlearned_count(db), is_practice(db)
+state, facts = evaluation.model_state(visit.collection), overview(visit.collection)
+redraw_when_work_arrives(state)
+model, changed = facts.model, state.unlearned
 
 st.title("Model")
-if run is None:
+if model is None:
     st.write("No model has been trained on this collection yet.")
 else:
     news = (
@@ -133,15 +126,15 @@ else:
         else "It is up to date."
     )
     st.write(
-        f"Model {run.id} learned from {run.report.trained_count:,} dated charters "
-        f"on {trained_when(run)}. {news}"
+        f"Model {model.id} learned from {model.report.trained_count:,} dated charters "
+        f"on {trained_when(model)}. {news}"
     )
-    if practice:
+    if facts.practice:
         st.caption("These charters are generated, so the figures say nothing of real accuracy.")
 with st.container():
     if visit.actor.role is Role.ARCHIVIST:
-        show_training_controls(visit, run)
+        show_training_controls(visit, model)
     show_job("train", RESULTS)
     show_job("estimates", RESULTS)
-if run is not None:
-    show_figures(visit, run)
+if model is not None:
+    show_figures(visit, model)

@@ -3,30 +3,29 @@ from typing import Literal
 
 import streamlit as st
 
-from chartadate.crowd.roles import Role
+from chartadate.access.roles import Role
 from chartadate.plots.skill import skill_figure
-from chartadate.web.charts import show_chart
-from chartadate.web.images import show_image
-from chartadate.web.listing import counted, page_of
 from chartadate.web.page import enter, page_link
-from chartadate.web.text import escape_markdown, show_text, written_day
-from chartadate.web.versions import show_changes
-from chartadate.workflows import accounts, my_work
-from chartadate.workflows.guessing import trial_error
-from chartadate.workflows.my_work import Piece, Record, Status
+from chartadate.web.widgets.charts import show_chart
+from chartadate.web.widgets.images import show_image
+from chartadate.web.widgets.listing import counted, page_of
+from chartadate.web.widgets.text import escape_markdown, show_changes, show_text, written_day
+from chartadate.workflows.desk import my_work
+from chartadate.workflows.desk.guesses import trial_error
+from chartadate.workflows.desk.my_work import Piece, PieceStatus, SkillRecord
+from chartadate.workflows.people import own_account
 
 OPENING = 140
 LEAST_FOR_ADVICE = 5
-BADGES: dict[Status, Literal["orange", "gray", "blue", "green"]] = {
-    Status.RETURNED: "orange",
-    Status.DRAFT: "gray",
-    Status.CHANGED: "gray",
-    Status.SUBMITTED: "blue",
-    Status.APPROVED: "green",
+BADGES: dict[PieceStatus, Literal["orange", "gray", "blue", "green"]] = {
+    PieceStatus.RETURNED: "orange",
+    PieceStatus.DRAFT: "gray",
+    PieceStatus.CHANGED: "gray",
+    PieceStatus.SUBMITTED: "blue",
+    PieceStatus.APPROVED: "green",
 }
 
-visit = enter(Role.VOLUNTEER)
-collection, actor = visit.collection, visit.actor
+collection, actor = visit = enter(Role.VOLUNTEER)
 
 
 def show_piece(piece: Piece) -> None:
@@ -38,7 +37,7 @@ def show_piece(piece: Piece) -> None:
             st.badge(piece.status.value, color=BADGES[piece.status])
             facts = (escape_markdown(piece.reference), written_day(piece.changed_at))
             st.caption(" · ".join(filter(None, facts)), width="stretch")
-            finished = piece.status in (Status.SUBMITTED, Status.APPROVED)
+            finished = piece.status in (PieceStatus.SUBMITTED, PieceStatus.APPROVED)
             page_link("transcribe", "Open →" if finished else "**Carry on →**", task=piece.token)
         opening = " ".join(piece.text.split())
         show_text(opening[:OPENING] + "…" * (len(opening) > OPENING))
@@ -53,7 +52,7 @@ def _top_share(piece: Piece) -> float:
     return min(1, 0.55 * piece.page.width / piece.page.height)
 
 
-def show_skill(record: Record) -> None:
+def show_skill(record: SkillRecord) -> None:
     trials, skill = record.trials, record.skill
     if not trials:
         st.write(
@@ -90,11 +89,11 @@ def show_progress() -> None:
         st.metric("Guesses", f"{counts.guesses:,}")
         st.metric("People who have helped", f"{counts.volunteers:,}")
     st.subheader("Leaderboard")
-    listed = accounts.own_account(collection, actor).on_leaderboard
+    listed = own_account.own_account(collection, actor).on_leaderboard
     st.toggle(
         "Show my name here",
         listed,
-        on_change=lambda: accounts.set_on_leaderboard(collection, actor, not listed),
+        on_change=lambda: own_account.set_on_leaderboard(collection, actor, not listed),
     )
     if not leaders:
         st.caption("Only those who ask to be are listed, and nobody has yet.")
@@ -109,8 +108,8 @@ misses = [abs(trial_error(trial)) for trial in record.trials]
 
 st.title("My work")
 with st.container(horizontal=True):
-    st.metric("Transcribed", sum(piece.status is not Status.DRAFT for piece in pieces))
-    st.metric("Approved", sum(piece.status is Status.APPROVED for piece in pieces))
+    st.metric("Transcribed", sum(piece.status is not PieceStatus.DRAFT for piece in pieces))
+    st.metric("Approved", sum(piece.status is PieceStatus.APPROVED for piece in pieces))
     st.metric("Guessed at", record.guesses)
     st.metric("Typical miss", counted(round(median(misses)), "year") if misses else None)
 

@@ -1,16 +1,15 @@
 import streamlit as st
 
-from chartadate.crowd.roles import Role
-from chartadate.formats.tables import table_bytes
-from chartadate.store.outliers import Doubt
-from chartadate.store.runs import current_run
-from chartadate.web.deciding import show_log
-from chartadate.web.listing import back_to_first_page, counted, page_of
-from chartadate.web.markup import show_markup
+from chartadate.access.roles import Role
+from chartadate.dating.outliers import Doubt
 from chartadate.web.page import enter, page_link
-from chartadate.workflows.decisions import decision_log, decision_table
-from chartadate.workflows.outliers import doubt_counts, list_outliers, outlier_queue, ranking_for
-from chartadate.workflows.revealing import note_shown
+from chartadate.web.views.deciding import show_log
+from chartadate.web.widgets.listing import back_to_first_page, counted, offer_table, page_of
+from chartadate.web.widgets.markup import show_markup
+from chartadate.workflows.archive.decisions import decision_log, decision_table
+from chartadate.workflows.archive.outliers import list_outliers, outlier_queues, ranking_for
+from chartadate.workflows.overview import overview
+from chartadate.workflows.permissions import note_shown
 
 MEANINGS = {
     Doubt.DATE: "Dates that the model, without knowing them, finds least likely. One right date in "
@@ -23,16 +22,12 @@ MEANINGS = {
     Doubt.UNDATED: "Undated charters whose estimate you may accept, the most certain first.",
 }
 
-visit = enter(Role.ARCHIVIST)
-collection, actor = visit.collection, visit.actor
+collection, actor = visit = enter(Role.ARCHIVIST)
 st.title("Outliers")
-download: dict = {"on_click": "ignore", "type": "tertiary", "icon": ":material/download:"}
 
 
 def show_queue() -> None:
-    with collection.reading() as db:
-        trained = current_run(db) is not None
-    if not trained:
+    if overview(collection).model is None:
         st.info("The queue needs a model to compare the dates with.")
         page_link("model", "Train one on the Model page")
         return
@@ -47,14 +42,14 @@ def show_queue() -> None:
         bind="query-params",
         **restart,
     )
-    counts = doubt_counts(collection, actor, settled)
+    queues = outlier_queues(collection, actor, settled)
     # Kept in the address by hand, since a bound widget would put its changing count there too.
     st.session_state.setdefault("doubt", Doubt.named(st.query_params.get("queue")) or Doubt.DATE)
     doubt = (
         kinds.pills(
             "Kind of doubt",
             list(Doubt),
-            format_func=lambda kind: f"{kind.value} ({counts[kind]:,})",
+            format_func=lambda kind: f"{kind.value} ({len(queues[kind]):,})",
             required=True,
             key="doubt",
             label_visibility="collapsed",
@@ -66,14 +61,10 @@ def show_queue() -> None:
         st.query_params["queue"] = doubt.name.lower()
     meaning.caption(MEANINGS[doubt])
 
-    queue = outlier_queue(collection, actor, doubt, settled)
+    queue = queues[doubt]
     count.markdown(f"**{counted(len(queue), 'charter')}**")
-    tools.download_button(
-        "All dates, ranked",
-        lambda: table_bytes(ranking_for(collection, actor), "csv"),
-        "outliers.csv",
-        **download,
-    )
+    with tools:
+        offer_table("All dates, ranked", lambda: ranking_for(collection, actor), "outliers")
     if not queue:
         st.success("Nothing of this kind awaits a decision.")
         return
@@ -91,12 +82,7 @@ def show_decisions() -> None:
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**{counted(len(log), 'decision')}**", width="stretch")
-        st.download_button(
-            "Download the log",
-            lambda: table_bytes(decision_table(collection, actor), "csv"),
-            "decisions.csv",
-            **download,
-        )
+        offer_table("Download the log", lambda: decision_table(collection, actor), "decisions")
     entries = st.container()
     _, shown = page_of(log, "log_page")
     note_shown(collection, actor, [decision.charter_id for decision in shown])

@@ -2,23 +2,19 @@ from urllib.parse import urlsplit
 
 import streamlit as st
 
-from chartadate.crowd.roles import Role
-from chartadate.store.accounts import Account, list_accounts
-from chartadate.store.tokens import open_invitations
-from chartadate.web.launch import LOOPBACK
+from chartadate.access.roles import Role
+from chartadate.location import LOOPBACK
+from chartadate.store.people.accounts import Account
 from chartadate.web.page import enter, reporting, shareable_url
-from chartadate.web.text import escape_markdown, written_day
-from chartadate.workflows import people
-from chartadate.workflows.permissions import PUBLISHED
-from chartadate.workflows.signing_in import INVITATION_ONLY
+from chartadate.web.widgets.text import escape_markdown, written_day
+from chartadate.workflows.overview import overview
+from chartadate.workflows.people import managing
 
 SHOWN = 25
 
-visit = enter(Role.ARCHIVIST)
-collection, actor = visit.collection, visit.actor
-with collection.reading() as db:
-    published, invitation_only = PUBLISHED.read(db), INVITATION_ONLY.read(db)
-    everyone = list_accounts(db)
+collection, actor = visit = enter(Role.ARCHIVIST)
+facts, everyone = overview(collection), managing.everyone(*visit)
+published, invitation_only = facts.published, facts.invitation_only
 
 
 def show_link(token: str, explanation: str) -> None:
@@ -36,7 +32,7 @@ def show_access() -> None:
     st.toggle(
         "Publish the collection",
         published,
-        on_change=people.set_published,
+        on_change=managing.set_published,
         args=(collection, actor, not published),
     )
     st.caption(
@@ -48,7 +44,7 @@ def show_access() -> None:
     st.toggle(
         "Joining is by invitation only",
         invitation_only,
-        on_change=people.set_invitation_only,
+        on_change=managing.set_invitation_only,
         args=(collection, actor, not invitation_only),
     )
     st.caption(
@@ -63,7 +59,7 @@ def show_invitations() -> None:
         with st.container(horizontal=True):
             note = st.text_input(
                 "Who it is for (a note for you)",
-                max_chars=people.LONGEST_NOTE,
+                max_chars=managing.LONGEST_NOTE,
                 placeholder="Tuesday reading group",
             )
             role = st.selectbox(
@@ -72,15 +68,13 @@ def show_invitations() -> None:
                 format_func=lambda role: role.name.capitalize(),
                 width=150,
             )
-            uses = st.number_input("How many people", 1, people.MOST_USES, 1, width=150)
+            uses = st.number_input("How many people", 1, managing.MOST_USES, 1, width=150)
         wanted = st.form_submit_button("Make an invitation link")
     if wanted:
         with reporting():
-            token = people.invite(collection, actor, role, uses, note)
-            show_link(token, f"This link works for {people.INVITATION_DAYS} days.")
-    with collection.reading() as db:
-        invitations = open_invitations(db)
-    for link in invitations:
+            token = managing.invite(collection, actor, role, uses, note)
+            show_link(token, f"This link works for {managing.INVITATION_DAYS} days.")
+    for link in managing.invitations(*visit):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(
                 f"{escape_markdown(link.note) or 'An invitation'}: for {link.uses_left} more "
@@ -91,7 +85,7 @@ def show_invitations() -> None:
             st.button(
                 "Withdraw",
                 key=f"withdraw-{link.id}",
-                on_click=people.withdraw_invitation,
+                on_click=managing.withdraw_invitation,
                 args=(collection, actor, link.id),
             )
 
@@ -115,15 +109,17 @@ def show_person(person: Account) -> None:
                 "Unblock" if person.blocked else "Block", key=f"block-{person.id}-{person.blocked}"
             )
         if reset:
-            token = people.make_reset_link(collection, actor, person.id)
-            show_link(token, f"Give {name} this link. It works once, for {people.RESET_DAYS} days.")
+            token = managing.make_reset_link(collection, actor, person.id)
+            show_link(
+                token, f"Give {name} this link. It works once, for {managing.RESET_DAYS} days."
+            )
         if change:
             role = Role.ARCHIVIST if promote else Role.VOLUNTEER
-            people.set_role(collection, actor, person.id, role)
+            managing.set_role(collection, actor, person.id, role)
             st.rerun()
         if block:
             with st.spinner("Bringing texts and estimates up to date"):
-                people.set_blocked(collection, actor, person.id, not person.blocked)
+                managing.set_blocked(collection, actor, person.id, not person.blocked)
             st.rerun()
 
 

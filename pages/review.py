@@ -1,10 +1,10 @@
 import streamlit as st
 
-from chartadate.crowd.roles import Role
-from chartadate.store.tasks import Work
+from chartadate.access.roles import Role
+from chartadate.store.desk.tasks import Work
 from chartadate.web.page import enter, page_link
-from chartadate.web.viewer import show_desk
-from chartadate.workflows.desk_settings import desk_settings
+from chartadate.web.widgets.components import show_desk
+from chartadate.workflows.desk.settings import desk_settings
 
 visit = enter(Role.VOLUNTEER)
 

@@ -1,13 +1,14 @@
 import streamlit as st
 
-from chartadate.crowd.roles import Role
-from chartadate.store.accounts import archivists, get_account
-from chartadate.store.tokens import Purpose
-from chartadate.web.frame import ENTRIES
-from chartadate.web.page import enter, page_link, page_url, reporting
-from chartadate.web.sign_in_form import show_sign_in_form
-from chartadate.web.text import escape_markdown
-from chartadate.workflows.signing_in import INVITATION_ONLY, open_link
+from chartadate.access.roles import Role
+from chartadate.store.people.tokens import Purpose
+from chartadate.web.frame import MENU_ITEMS
+from chartadate.web.page import enter, page_link, reporting
+from chartadate.web.server.served import page_url
+from chartadate.web.widgets.components import show_sign_in_form
+from chartadate.web.widgets.text import escape_markdown
+from chartadate.workflows.overview import overview
+from chartadate.workflows.people.signing_in import follow_link, has_archivist
 
 NAME_IS_PUBLIC = "Your name is credited beside your work. A pen name will do."
 
@@ -15,18 +16,15 @@ visit = enter(Role.VISITOR)
 token = st.query_params.get("link", "")
 # Only ever one of our own pages, whatever the address says.
 next_page, mark, next_query = st.query_params.get("next", "").partition("?")
-known = next_page in ENTRIES and next_page != "sign_in"
+known = next_page in MENU_ITEMS and next_page != "sign_in"
 destination = page_url(next_page) + mark + next_query if known else page_url("home")
 
 with st.container(horizontal_alignment="center"), st.container(width=440):
     link = account = None
-    with visit.collection.reading() as db:
-        invitation_only, has_archivist = INVITATION_ONLY.read(db), bool(archivists(db))
-        if token:
-            with reporting():
-                link = open_link(db, token)
-        if link and link.account_id:
-            account = get_account(db, link.account_id)
+    invitation_only = overview(visit.collection).invitation_only
+    if token:
+        with reporting():
+            link, account = follow_link(visit.collection, token)
 
     if account:
         st.title("Choose a new password")
@@ -60,7 +58,7 @@ with st.container(horizontal_alignment="center"), st.container(width=440):
         else:
             label = "New here? **Join as a volunteer**"
             page_link("sign_in", label, join="", next=st.query_params.get("next", ""))
-        if has_archivist:
+        if has_archivist(visit.collection):
             st.caption("Forgotten your password? An archivist can give you a link to reset it.")
         else:
             st.info(

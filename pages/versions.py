@@ -2,24 +2,23 @@ from datetime import datetime
 
 import streamlit as st
 
-from chartadate.crowd.roles import Role
-from chartadate.crowd.versions import Kind, Version
-from chartadate.web.listing import page_of
+from chartadate.access.roles import Role
+from chartadate.crowd.versions import Version, VersionKind
 from chartadate.web.page import enter, page_link, reporting
-from chartadate.web.text import escape_markdown, show_text, written_day
-from chartadate.web.versions import show_changes
-from chartadate.workflows import reviewing
-from chartadate.workflows.reviewing import History
+from chartadate.web.widgets.listing import page_of
+from chartadate.web.widgets.text import escape_markdown, show_changes, show_text, written_day
+from chartadate.workflows.desk import reviewing
+from chartadate.workflows.desk.reviewing import History
 
 DEEDS = {
-    Kind.SUBMITTED: "Transcribed",
-    Kind.SECOND_READING: "Transcribed afresh",
-    Kind.APPROVED: "Approved",
-    Kind.CORRECTED: "Corrected and approved",
-    Kind.RETURNED: "A transcription returned",
-    Kind.RESTORED: "An earlier text restored",
-    Kind.SENT_BACK: "Sent back for transcription",
-    Kind.SEND_BACK_CANCELLED: "No longer sent back",
+    VersionKind.SUBMITTED: "Transcribed",
+    VersionKind.SECOND_READING: "Transcribed afresh",
+    VersionKind.APPROVED: "Approved",
+    VersionKind.CORRECTED: "Corrected and approved",
+    VersionKind.RETURNED: "A transcription returned",
+    VersionKind.RESTORED: "An earlier text restored",
+    VersionKind.SENT_BACK: "Sent back for transcription",
+    VersionKind.SEND_BACK_CANCELLED: "No longer sent back",
 }
 
 visit = enter(Role.ARCHIVIST)
@@ -41,7 +40,7 @@ def show_version(history: History, words: str, text: str, version: Version | Non
                 st.badge("As in use", color="green")
             elif text and st.button("Go back to this text", key=f"restore-{key}"):
                 with reporting():
-                    reviewing.restore(visit.collection, visit.actor, history.charter.id, key)
+                    reviewing.restore(*visit, history.charter.id, key)
                     st.rerun()
         if version and version.note:
             st.caption(f"Note: {escape_markdown(version.note)}")
@@ -50,7 +49,7 @@ def show_version(history: History, words: str, text: str, version: Version | Non
 
 
 st.title("Versions")
-recent = reviewing.recently_changed(visit.collection, visit.actor)
+recent = reviewing.recently_changed(*visit)
 asked = st.query_params.get("charter") or next(iter(recent), None)
 options = list(dict.fromkeys([asked, *recent])) if asked else []
 reference = st.selectbox(
@@ -65,7 +64,7 @@ if not reference:
     st.write("Every transcription and review is kept. They will be here once volunteers begin.")
     st.stop()
 st.query_params["charter"] = reference
-history = reviewing.history_of(visit.collection, visit.actor, reference)
+history = reviewing.history_of(*visit, reference)
 if history is None:
     st.warning(f"There is no charter with the id {escape_markdown(reference)}.")
     st.stop()

@@ -1,1 +1,1 @@
-"""The commands. Each imports its workflow when it runs, so that --help is quick."""
+"""The commands. Each imports its workflow when it runs, to load only the libraries it needs."""

@@ -6,21 +6,16 @@ from urllib.parse import SplitResult, urlsplit
 
 import click
 
+from chartadate import location
 from chartadate.commands.common import collection_option, open_collection
 from chartadate.errors import ChartadateError
 from chartadate.location import ENVIRONMENT_VARIABLE
-from chartadate.web.launch import (
-    LOOPBACK,
-    OPEN_BROWSER_VARIABLE,
-    PUBLIC_URL_VARIABLE,
-    portal_folder,
-)
 
 EVERY_INTERFACE = ("0.0.0.0", "::")
 USUAL_PORTS = {"http": 80, "https": 443}
 
 
-@click.command("serve")
+@click.command
 @collection_option
 @click.option(
     "--port", type=click.IntRange(0, 65535), help="Default: the first free one from 8501."
@@ -30,15 +25,15 @@ USUAL_PORTS = {"http": 80, "https": 443}
 )
 @click.option(
     "--public-url",
-    envvar=PUBLIC_URL_VARIABLE,
+    envvar=location.PUBLIC_URL_VARIABLE,
     metavar="URL",
     help="The address that people use, such as https://archive.example.org/charters.",
 )
 @click.option("--open", "open_browser", is_flag=True, help="Open the portal in a browser.")
-def command(port: int | None, address: str, public_url: str | None, open_browser: bool) -> None:
+def serve(port: int | None, address: str, public_url: str | None, open_browser: bool) -> None:
     """Start the portal."""
     options: list[tuple[str, object]] = [("server.address", address)]
-    hosts = {*LOOPBACK, address.lower()} - set(EVERY_INTERFACE)
+    hosts = {*location.LOOPBACK, address.lower()} - set(EVERY_INTERFACE)
     if port is not None:
         options.append(("server.port", port))
     if public_url:
@@ -46,7 +41,7 @@ def command(port: int | None, address: str, public_url: str | None, open_browser
         hosts.add(str(public.hostname))
         options.append(("server.baseUrlPath", public.path.strip("/")))
         options.append(("browser.serverAddress", public.hostname))
-        os.environ[PUBLIC_URL_VARIABLE] = public.geturl()
+        os.environ[location.PUBLIC_URL_VARIABLE] = public.geturl()
     elif address in EVERY_INTERFACE:
         raise ChartadateError(
             "To listen on every interface, also give the address that people will use, "
@@ -54,7 +49,7 @@ def command(port: int | None, address: str, public_url: str | None, open_browser
         )
     options += [("server.allowedHosts", host) for host in sorted(hosts)]
     if open_browser:
-        os.environ[OPEN_BROWSER_VARIABLE] = "1"
+        os.environ[location.OPEN_BROWSER_VARIABLE] = "1"
     # Opened here so that a folder that cannot be used is one line of error, not a traceback.
     os.environ[ENVIRONMENT_VARIABLE] = str(open_collection(create=True).folder)
 
@@ -62,7 +57,7 @@ def command(port: int | None, address: str, public_url: str | None, open_browser
 
     flags = [f"--{name}={value}" for name, value in options]
     with suppress(click.Abort):  # Ctrl+C is the ordinary way to stop
-        streamlit(["run", str(portal_folder() / "app.py"), *flags], standalone_mode=False)
+        streamlit(["run", str(location.portal_folder() / "app.py"), *flags], standalone_mode=False)
 
 
 def _parse(public_url: str) -> SplitResult:

@@ -7,20 +7,20 @@ from typing import TYPE_CHECKING
 
 import click
 
+from chartadate.access.roles import OPERATOR, Role
 from chartadate.commands.common import collection_option, open_collection
-from chartadate.crowd.roles import OPERATOR, Role
 from chartadate.errors import ChartadateError
 
 if TYPE_CHECKING:
-    from chartadate.store.accounts import Account
     from chartadate.store.collection import Collection
+    from chartadate.store.people.accounts import Account
 
 ROLES = click.Choice(["volunteer", "archivist"], case_sensitive=False)
 
 
-@click.group("user")
+@click.group
 @collection_option
-def command() -> None:
+def user() -> None:
     """Add, list and manage accounts."""
 
 
@@ -32,87 +32,90 @@ def _ask_password() -> str:
 
 
 def _find(name: str) -> tuple[Collection, Account]:
-    from chartadate.store.accounts import find_account
+
+    from chartadate.store.people.accounts import name_key
+    from chartadate.workflows.people import managing
 
     collection = open_collection()
-    with collection.reading() as db:
-        account = find_account(db, name)
+    people = {name_key(one.name): one for one in managing.everyone(collection, OPERATOR)}
+    account = people.get(name_key(name))
     if account is None:
         raise ChartadateError(f"Nobody is called {name}. 'chartadate user list' shows everyone.")
     return collection, account
 
 
-@command.command("list")
+@user.command("list")
 @collection_option
 def list_people() -> None:
     """List the accounts."""
-    from chartadate.store.accounts import list_accounts
+    from chartadate.workflows.people import managing
 
-    with open_collection().reading() as db:
-        people = list_accounts(db)
+    people = managing.everyone(open_collection(), OPERATOR)
     for person in people:
         click.echo(f"{person.role.name.lower()}  {person.name}{'  (blocked)' * person.blocked}")
     if not people:
         click.echo("There are no accounts yet.", err=True)
 
 
-@command.command()
+@user.command()
 @collection_option
 @click.argument("name")
 @click.option("--role", type=ROLES, default="volunteer", show_default=True)
 def add(name: str, role: str) -> None:
     """Add an account. The password is asked for, or read from standard input."""
-    from chartadate.workflows.people import add_person
+    from chartadate.workflows.people import managing
 
     password = _ask_password()
-    added = add_person(open_collection(create=True), OPERATOR, name, password, Role[role.upper()])
+    added = managing.add_person(
+        open_collection(create=True), OPERATOR, name, password, Role[role.upper()]
+    )
     click.echo(f"Added {added.name} as {role}.")
 
 
-@command.command()
+@user.command()
 @collection_option
 @click.argument("name")
 def password(name: str) -> None:
     """Set a new password, and sign the person out everywhere."""
-    from chartadate.workflows.people import set_password
+    from chartadate.workflows.people import managing
 
     collection, account = _find(name)
-    set_password(collection, OPERATOR, account.id, _ask_password())
+    managing.set_password(collection, OPERATOR, account.id, _ask_password())
     click.echo(f"{account.name} has a new password.")
 
 
-@command.command("role")
+@user.command("role")
 @collection_option
 @click.argument("name")
 @click.argument("role", type=ROLES)
 def change_role(name: str, role: str) -> None:
     """Make someone a volunteer or an archivist."""
-    from chartadate.workflows.people import set_role
+    from chartadate.workflows.people import managing
 
     collection, account = _find(name)
-    set_role(collection, OPERATOR, account.id, Role[role.upper()])
+    managing.set_role(collection, OPERATOR, account.id, Role[role.upper()])
     click.echo(f"{account.name} is now {role}.")
 
 
-@command.command()
+@user.command()
 @collection_option
 @click.argument("name")
 def block(name: str) -> None:
     """Shut someone out, and set their work aside."""
-    from chartadate.workflows.people import set_blocked
+    from chartadate.workflows.people import managing
 
     collection, account = _find(name)
-    set_blocked(collection, OPERATOR, account.id, True)
+    managing.set_blocked(collection, OPERATOR, account.id, True)
     click.echo(f"{account.name} is blocked, and their work no longer counts.")
 
 
-@command.command()
+@user.command()
 @collection_option
 @click.argument("name")
 def unblock(name: str) -> None:
     """Let someone back in, and count their work again."""
-    from chartadate.workflows.people import set_blocked
+    from chartadate.workflows.people import managing
 
     collection, account = _find(name)
-    set_blocked(collection, OPERATOR, account.id, False)
+    managing.set_blocked(collection, OPERATOR, account.id, False)
     click.echo(f"{account.name} can sign in again, and their work counts.")

@@ -8,7 +8,9 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
-_LINE_END_HYPHEN = re.compile(r"[-¬\u00ad\u2010⸗][ \t]*\r?\n\s*")
+from chartadate.text.words import LINE_END_HYPHEN
+
+_LINE_END_HYPHEN = re.compile(LINE_END_HYPHEN)
 _WORD = re.compile(rf"(\s*+)((?:(?<=\S){_LINE_END_HYPHEN.pattern}(?=\S)|\S)++)")
 _PUNCTUATION = re.compile(r"[.,;:!?()\[\]]")
 

@@ -10,9 +10,10 @@ from typing import Literal, NamedTuple
 from rapidfuzz.distance import Levenshtein
 
 from chartadate.crowd.alignment import Column, TypedWord, align, typed_words
+from chartadate.crowd.versions import Round, deciding_round
 
 
-class Reading(NamedTuple):
+class Variant(NamedTuple):
     text: str  # empty where these transcriptions have nothing
     witnesses: tuple[int, ...]  # their positions among the texts given
 
@@ -22,7 +23,7 @@ class Dispute(NamedTuple):
 
     start: int
     end: int
-    readings: tuple[Reading, ...]  # the best supported first
+    readings: tuple[Variant, ...]  # the best supported first
 
 
 @dataclass(frozen=True)
@@ -123,9 +124,20 @@ def _vote(column: Column, skipped: bool) -> TypedWord | None:
     return max(typed, key=support)
 
 
-def _readings(place: list[Column], witnesses: list[int]) -> tuple[Reading, ...]:
+def _readings(place: list[Column], witnesses: list[int]) -> tuple[Variant, ...]:
     readers: dict[str, list[int]] = {}
     for witness, words in zip(witnesses, zip(*place, strict=True), strict=True):
         readers.setdefault(" ".join(word.spelling for word in words if word), []).append(witness)
-    readings = [Reading(text, tuple(sorted(numbers))) for text, numbers in readers.items()]
+    readings = [Variant(text, tuple(sorted(numbers))) for text, numbers in readers.items()]
     return tuple(sorted(readings, key=lambda reading: -len(reading.witnesses)))
+
+
+def crowd_text(history: Sequence[Round]) -> str | None:
+    """The approved text, else the consensus, else the one submission; None for the catalogue's."""
+    deciding = deciding_round(history)
+    if deciding is None:
+        return None
+    if deciding.approval:
+        return deciding.approval.text or None
+    texts = [version.text for version in deciding.counted]
+    return consensus(texts).text if len(texts) > 1 else texts[0]

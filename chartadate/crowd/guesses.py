@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from chartadate.arrays import Floats
 from chartadate.crowd.reliability import WILD_SPAN, Skill, admitted_spread, error_density, margin_of
 from chartadate.dates.distribution import YearDistribution
 from chartadate.dates.ranges import YearRange
@@ -44,12 +45,12 @@ def crowd_curve(guesses: Sequence[Guess]) -> YearDistribution:
     return YearDistribution.from_weights(int(years[0]), _crowd_likelihood(guesses, years))
 
 
-def top_hat(guess: YearRange, years: NDArray[np.int64]) -> NDArray[np.float64]:
+def top_hat(guess: YearRange, years: NDArray[np.int64]) -> Floats:
     """The paper's first model of a person, as a log-likelihood: the year is in the range."""
     return np.where(_years_outside(guess, years) > 0, -np.inf, 0.0)
 
 
-def gaussian(guess: YearRange, years: NDArray[np.int64]) -> NDArray[np.float64]:
+def gaussian(guess: YearRange, years: NDArray[np.int64]) -> Floats:
     """The paper's second model, as a log-likelihood: the margin is a standard deviation."""
     if not guess.closed:
         return -0.5 * (_years_outside(guess, years) / _SHARED_SPREAD) ** 2
@@ -66,7 +67,7 @@ def _fuse_as_paper(posterior: YearDistribution, guesses: Sequence[Guess]) -> Yea
     return YearDistribution.from_log(posterior.first_year, fused)
 
 
-def _crowd_likelihood(guesses: Sequence[Guess], years: NDArray[np.int64]) -> NDArray[np.float64]:
+def _crowd_likelihood(guesses: Sequence[Guess], years: NDArray[np.int64]) -> Floats:
     """Guesses are independent only given the year that the charter seems to be from."""
     seeming_years = np.arange(years[0] - _PADDING, years[-1] + _PADDING + 1)
     log_likelihood = np.sum([np.log(_likelihood(g, seeming_years)) for g in guesses], axis=0)
@@ -75,7 +76,7 @@ def _crowd_likelihood(guesses: Sequence[Guess], years: NDArray[np.int64]) -> NDA
     return (1 - _ALL_MISLED) * np.convolve(seeming, shared_error, "valid") + _ALL_MISLED / WILD_SPAN
 
 
-def _likelihood(guess: Guess, years: NDArray[np.int64]) -> NDArray[np.float64]:
+def _likelihood(guess: Guess, years: NDArray[np.int64]) -> Floats:
     skill = guess.skill
     if guess.years.closed:
         spread = skill.overconfidence * admitted_spread(margin_of(guess.years))
@@ -89,5 +90,5 @@ def _likelihood(guess: Guess, years: NDArray[np.int64]) -> NDArray[np.float64]:
     return (1 - skill.wild_share) * honest + skill.wild_share / WILD_SPAN
 
 
-def _years_outside(guess: YearRange, years: NDArray[np.number]) -> NDArray[np.float64]:
+def _years_outside(guess: YearRange, years: NDArray[np.number]) -> Floats:
     return np.abs(years - np.clip(years, guess.low, guess.high)).astype(np.float64)

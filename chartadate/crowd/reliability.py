@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from chartadate.arrays import Floats
+from chartadate.batches import batched
 from chartadate.dates.ranges import YearRange
 
 # A wild guess is as likely to fall anywhere in about this many years.
@@ -85,12 +86,11 @@ def _usual_spread(trials: Sequence[Trial]) -> float:
     return float(admitted_spread(np.median([margin_of(trial.guess) for trial in trials] or [50])))
 
 
-def _log_posterior(trials: Sequence[Trial]) -> NDArray[np.float64]:
-    batches = (trials[start : start + 128] for start in range(0, len(trials), 128))
-    return sum(map(_log_likelihood, batches), _LOG_PRIOR)
+def _log_posterior(trials: Sequence[Trial]) -> Floats:
+    return sum(map(_log_likelihood, batched(trials, 128)), _LOG_PRIOR)
 
 
-def _log_likelihood(trials: Sequence[Trial]) -> NDArray[np.float64]:
+def _log_likelihood(trials: Sequence[Trial]) -> Floats:
     rows = [(g.middle - truth.middle, margin_of(g), margin_of(truth)) for g, truth in trials]
     error, margin, vagueness = np.array(rows, dtype=np.float32).T[:, :, None, None, None]
     spread = np.sqrt((_OVERCONFIDENCE * admitted_spread(margin)) ** 2 + vagueness**2 / 3)
@@ -98,7 +98,7 @@ def _log_likelihood(trials: Sequence[Trial]) -> NDArray[np.float64]:
     return np.log(density).sum(axis=0, dtype=np.float64)
 
 
-def _expected_skill(log_posterior: NDArray[np.float64], usual_spread: float, count: int) -> Skill:
+def _expected_skill(log_posterior: Floats, usual_spread: float, count: int) -> Skill:
     if not count:
         return Skill()
     weights = np.exp(log_posterior - log_posterior.max())

@@ -4,10 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from chartadate.crowd.consensus import consensus
 
-
-class Kind(StrEnum):
+class VersionKind(StrEnum):
     SUBMITTED = "submitted"
     # Of a charter that came with a text, which it displaces only once it is approved.
     SECOND_READING = "second reading"
@@ -19,8 +17,8 @@ class Kind(StrEnum):
     SEND_BACK_CANCELLED = "send-back cancelled"
 
 
-SUBMISSIONS = (Kind.SUBMITTED, Kind.SECOND_READING)
-APPROVALS = (Kind.APPROVED, Kind.CORRECTED, Kind.RESTORED)
+SUBMISSIONS = (VersionKind.SUBMITTED, VersionKind.SECOND_READING)
+APPROVALS = (VersionKind.APPROVED, VersionKind.CORRECTED, VersionKind.RESTORED)
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +28,7 @@ class Version:
     account_id: int | None
     author: str  # empty for a deleted account
     blocked: bool
-    kind: Kind
+    kind: VersionKind
     subject_id: int | None
     created_at: float
     note: str
@@ -47,7 +45,7 @@ class Round:
 
     @property
     def counted(self) -> list[Version]:
-        return [version for version in self.submissions if version.kind is Kind.SUBMITTED]
+        return [version for version in self.submissions if version.kind is VersionKind.SUBMITTED]
 
     @property
     def unreviewed(self) -> list[Version]:
@@ -69,12 +67,13 @@ def rounds(versions: Sequence[Version]) -> list[Round]:
     undone = {
         version.subject_id
         for version in versions
-        if version.kind in (Kind.RETURNED, Kind.SEND_BACK_CANCELLED) and not version.blocked
+        if version.kind in (VersionKind.RETURNED, VersionKind.SEND_BACK_CANCELLED)
+        and not version.blocked
     }
     blocked = {version.id for version in versions if version.blocked}
     parts: list[list[Version]] = [[]]
     for version in versions:
-        if version.kind is Kind.SENT_BACK:
+        if version.kind is VersionKind.SENT_BACK:
             if version.id in undone:
                 continue
             parts.append([])
@@ -90,12 +89,14 @@ def _round(versions: list[Version], undone: set[int | None], blocked: set[int]) 
             continue
         if version.kind in SUBMISSIONS:
             latest[version.account_id] = version
-        elif version.kind is Kind.RESTORED:
+        elif version.kind is VersionKind.RESTORED:
             approval = approval if version.subject_id in blocked else version
         elif version.kind in APPROVALS and latest:
             # With only blocked accounts' work before it, an approval is of their text.
             approval = version
-    sent_back = next((version for version in versions if version.kind is Kind.SENT_BACK), None)
+    sent_back = next(
+        (version for version in versions if version.kind is VersionKind.SENT_BACK), None
+    )
     return Round(sent_back, tuple(v for v in latest.values() if v.id not in undone), approval)
 
 
@@ -104,23 +105,12 @@ def deciding_round(history: Sequence[Round]) -> Round | None:
     return next((each for each in reversed(history) if each.approval or each.counted), None)
 
 
-def crowd_text(history: Sequence[Round]) -> str | None:
-    """The approved text, else the consensus, else the one submission; None for the catalogue's."""
-    deciding = deciding_round(history)
-    if deciding is None:
-        return None
-    if deciding.approval:
-        return deciding.approval.text or None
-    texts = [version.text for version in deciding.counted]
-    return consensus(texts).text if len(texts) > 1 else texts[0]
-
-
 def credited(history: Sequence[Round]) -> list[str]:
     """The names of those whose transcriptions or corrections make up the charter's text."""
     deciding = deciding_round(history)
     if deciding is None or (deciding.approval and not deciding.approval.text):
         return []
     work = list(deciding.submissions) if deciding.approval else deciding.counted
-    if deciding.approval and deciding.approval.kind is Kind.CORRECTED:
+    if deciding.approval and deciding.approval.kind is VersionKind.CORRECTED:
         work.append(deciding.approval)
     return list(dict.fromkeys(version.author for version in work if version.author))

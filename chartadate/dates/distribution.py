@@ -11,9 +11,8 @@ from chartadate.dates.ranges import YearRange
 
 def quantile_indices(mass: NDArray[Any], levels: tuple[float, ...]) -> NDArray[np.intp]:
     """Where the running sum of `mass` (..., years) reaches each level: (..., levels)."""
-    running = np.cumsum(mass, axis=-1, dtype=np.float64)
-    total = running[..., -1:]
-    return np.stack([(running < level * total).sum(axis=-1) for level in levels], axis=-1)
+    running = np.cumsum(mass, axis=-1, dtype=np.float64)[..., None, :]
+    return (running < np.array(levels)[:, None] * running[..., -1:]).sum(axis=-1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,8 +44,7 @@ class YearDistribution:
         return self.quantiles(0.5)[0]
 
     def quantiles(self, *levels: float) -> list[int]:
-        indices = self.mass.cumsum()[:-1].searchsorted(levels).tolist()
-        return [self.first_year + index for index in indices]
+        return (self.first_year + quantile_indices(self.mass, levels)).tolist()
 
     def interval(self, share: float) -> YearRange:
         """The central range that holds `share` of the probability."""

@@ -2,14 +2,14 @@
 
 import re
 
-from chartadate.dates.tokens import Token, kinds_of, part_token
+from chartadate.dates.tokens import DateToken, kinds_of, part_token
 from chartadate.dates.vocabulary import LAST, PARTS, Kind
 
 _CENTURIES = range(5, 22)
 _NOT_RANGES = (("mid", "-"), ("", "au"))
 
 
-def read_periods(tokens: list[Token]) -> list[Token]:
+def read_periods(tokens: list[DateToken]) -> list[DateToken]:
     """`tokens`, without fillers, and with the words of each period made into one token."""
     tokens = _settle_double_meanings(tokens)
     tokens = [token for token in tokens if token.kind != Kind.FILLER]
@@ -24,7 +24,7 @@ def read_periods(tokens: list[Token]) -> list[Token]:
     return [token for token in tokens if token.kind not in (Kind.FILLER, spare)]
 
 
-def _settle_double_meanings(tokens: list[Token]) -> list[Token]:
+def _settle_double_meanings(tokens: list[DateToken]) -> list[DateToken]:
     words = [token for token in tokens if token.kind != Kind.STOP]
     texts = ["", *(token.text for token in words), ""]
     kinds = f" {kinds_of(words)} "
@@ -49,7 +49,7 @@ def _settle_double_meanings(tokens: list[Token]) -> list[Token]:
     return tokens
 
 
-def _centuries(tokens: list[Token]) -> list[Token]:
+def _centuries(tokens: list[DateToken]) -> list[DateToken]:
     kinds = kinds_of(tokens)
     if Kind.CENTURY not in kinds:
         return tokens
@@ -64,7 +64,7 @@ def _centuries(tokens: list[Token]) -> list[Token]:
     return [token for token in tokens if token.kind != Kind.CENTURY]
 
 
-def _narrow(tokens: list[Token]) -> None:
+def _narrow(tokens: list[DateToken]) -> None:
     """Cut each period down to the parts that stand after it or, failing that, before it."""
     for pattern in (
         r"(P)[.(]*(p(?:\.?[-|]p(?!\.?P))*)(?!\.?P)",

@@ -45,3 +45,9 @@ class YearRange:
         if self.high is None:
             return f"not before {self.low}"
         return str(self.low) if self.low == self.high else f"{self.low}\N{EN DASH}{self.high}"
+
+
+@dataclass(frozen=True, slots=True)
+class YearEstimate:
+    year: int  # the median
+    interval: YearRange  # holds 90% of the probability

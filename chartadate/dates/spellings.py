@@ -8,7 +8,7 @@ from typing import Literal
 
 from chartadate.dates.periods import read_periods
 from chartadate.dates.ranges import YearRange
-from chartadate.dates.tokens import Token, kinds_of, tokenise
+from chartadate.dates.tokens import DateToken, kinds_of, tokenise
 from chartadate.dates.vocabulary import Kind
 from chartadate.errors import ChartadateError
 
@@ -132,7 +132,7 @@ def _read(text: str) -> YearRange | None:
     return _span(_mentions(tokens, kinds))
 
 
-def _without_remarks(tokens: list[Token]) -> list[Token]:
+def _without_remarks(tokens: list[DateToken]) -> list[DateToken]:
     """Drop a place before a full date, and a place or a remark after a date's full stop."""
     kinds = kinds_of(tokens)
     has_month = Kind.SEASON in kinds
@@ -145,7 +145,7 @@ def _without_remarks(tokens: list[Token]) -> list[Token]:
     return tokens
 
 
-def _negate(tokens: list[Token]) -> list[Token]:
+def _negate(tokens: list[DateToken]) -> list[DateToken]:
     """Read "not before" as "after": both allow the year that they name."""
     for found in re.finditer(r"![<>]", kinds_of(tokens)):
         negation, word = tokens[slice(*found.span())]
@@ -153,7 +153,7 @@ def _negate(tokens: list[Token]) -> list[Token]:
     return [token for token in tokens if token.kind != Kind.FILLER]
 
 
-def _lengthen_short_ends(tokens: list[Token]) -> None:
+def _lengthen_short_ends(tokens: list[DateToken]) -> None:
     """Read the 21 of "1318-21" as a year. In "1358-24 August 1359" it is a day."""
     kinds = kinds_of(tokens)
     for found in re.finditer(r"Y[-|]d(?=(?P<month>\.?(?:[-|]d\.?)?M(?!\.?d))?)", kinds):
@@ -168,13 +168,13 @@ def _lengthen_short_ends(tokens: list[Token]) -> None:
             short.kind, short.low, short.high = Kind.YEAR, end, end
 
 
-def _drop_unknown_ends(tokens: list[Token]) -> None:
+def _drop_unknown_ends(tokens: list[DateToken]) -> None:
     """In "1250-?", the question mark stands for the missing end, and doubts nothing."""
     for found in reversed(list(re.finditer(r"^\(?(\?)-|-(\?)\)?$", kinds_of(tokens)))):
         del tokens[found.start(1 if found[1] else 2)]
 
 
-def _check(tokens: list[Token], kinds: str) -> None:
+def _check(tokens: list[DateToken], kinds: str) -> None:
     for token in tokens:
         if token.kind in "x!hpC":
             raise _UnreadableError(f"'{token.text}' is not understood here")
@@ -190,7 +190,7 @@ def _check(tokens: list[Token], kinds: str) -> None:
             raise _UnreadableError("it ends before it starts")
 
 
-def _mentions(tokens: list[Token], kinds: str) -> list[_Mention]:
+def _mentions(tokens: list[DateToken], kinds: str) -> list[_Mention]:
     mentions = {at: _Mention(t.low, t.high) for at, t in enumerate(tokens) if t.kind in "YP"}
     for found in re.finditer(r"[<>~?]", kinds):
         if (target := _qualified(kinds, found.start())) is not None:

@@ -58,7 +58,7 @@ _ACCENTS = re.compile("[\u0300-\u036f\u200b-\u200f\ufeff]")
 
 
 @dataclass(slots=True)
-class Token:
+class DateToken:
     """`low` and `high` are years, except that a number is in `low` and a part is in per cent."""
 
     kind: Kind
@@ -68,7 +68,7 @@ class Token:
     capital: bool = False
 
 
-def tokenise(written: str) -> list[Token]:
+def tokenise(written: str) -> list[DateToken]:
     cased = _ACCENTS.sub("", unicodedata.normalize("NFKD", written)).replace("⁄", "/")
     # A century supplied by the editor, 13[62], and a month misread by a scanner, 0ktbr.
     cased = re.sub(r"\b(1\d)\[(?=\d\d\b)", r"\1", cased).replace("0kt", "Okt")
@@ -88,49 +88,51 @@ def _month_in_words(found: re.Match[str]) -> str:
     return found[0] if is_short_year else f"{found['year'] or found['day']} May "
 
 
-def _read(found: re.Match[str]) -> list[Token]:
+def _read(found: re.Match[str]) -> list[DateToken]:
     text = found[0]
     match found.lastgroup:
         case "undated":
-            return [Token(Kind.UNDATED, text)]
+            return [DateToken(Kind.UNDATED, text)]
         case "margin":
             centre, margin = int(found["centre"]), int(found["by"])
-            return [Token(Kind.YEAR, text, centre - margin, centre + margin)]
+            return [DateToken(Kind.YEAR, text, centre - margin, centre + margin)]
         case "period":
             low = int(found["round"] or found["stem"].ljust(4, "0"))
             century = len(found["stem"]) == 2 if found["stem"] else low % 100 == 0
-            return [Token(Kind.PERIOD, text, low, low + (99 if century else 9))]
+            return [DateToken(Kind.PERIOD, text, low, low + (99 if century else 9))]
         case "day":
             return _calendar_day(found)
         case "year":
-            return [Token(Kind.YEAR, text, int(found["year"]), int(found["year"]))]
+            return [DateToken(Kind.YEAR, text, int(found["year"]), int(found["year"]))]
         case "roman_year":
             year = roman_value(re.sub("[. o]", "", text))
-            return [Token(Kind.YEAR if year > 1001 else Kind.UNKNOWN, text, year, year)]
+            return [DateToken(Kind.YEAR if year > 1001 else Kind.UNKNOWN, text, year, year)]
         case "fraction":
             return [part_token(text, int(text[0]), int(text[2]))]
         case "number":
-            return [Token(Kind.NUMBER, text, int(found["number"].replace("l", "1")))]
+            return [DateToken(Kind.NUMBER, text, int(found["number"].replace("l", "1")))]
         case "day_and_month":
-            return [Token(Kind.SEASON, text)]
+            return [DateToken(Kind.SEASON, text)]
         case "style":
-            return [Token(Kind.FILLER, text)]
+            return [DateToken(Kind.FILLER, text)]
         case "limit":
-            return [Token(Kind.BEFORE, text)]
+            return [DateToken(Kind.BEFORE, text)]
         case "item":
-            return [Token(Kind.STOP, text)]
+            return [DateToken(Kind.STOP, text)]
         case "word":
             return [_word(text)]
-    return [Token(Kind.FILLER if text.startswith("...") else _SIGNS.get(text, Kind.UNKNOWN), text)]
+    return [
+        DateToken(Kind.FILLER if text.startswith("...") else _SIGNS.get(text, Kind.UNKNOWN), text)
+    ]
 
 
-def part_token(text: str, piece: int, pieces: int) -> Token:
+def part_token(text: str, piece: int, pieces: int) -> DateToken:
     """The third quarter is piece 3 of 4."""
     kind = Kind.PART if 1 <= piece <= pieces else Kind.UNKNOWN
-    return Token(kind, text, 100 * (piece - 1) // pieces, 100 * piece // pieces)
+    return DateToken(kind, text, 100 * (piece - 1) // pieces, 100 * piece // pieces)
 
 
-def _calendar_day(found: re.Match[str]) -> list[Token]:
+def _calendar_day(found: re.Match[str]) -> list[DateToken]:
     def field(letter: str) -> int:
         digits = next(filter(None, (found.groupdict().get(letter + form) for form in "1234")), "")
         return int(digits) if digits.isdecimal() and digits != "99" else 0
@@ -139,23 +141,25 @@ def _calendar_day(found: re.Match[str]) -> list[Token]:
     if found["y3"]:  # day first or month first: the year is the same
         month, day = sorted((month, day))
     if month > 12 or day > 31:
-        return [Token(Kind.YEAR, found[0])]  # no year at all, and so refused
-    return [Token(Kind.SEASON, "")] * bool(month or day) + [Token(Kind.YEAR, found[0], year, year)]
+        return [DateToken(Kind.YEAR, found[0])]  # no year at all, and so refused
+    return [DateToken(Kind.SEASON, "")] * bool(month or day) + [
+        DateToken(Kind.YEAR, found[0], year, year)
+    ]
 
 
-def _word(word: str) -> Token:
+def _word(word: str) -> DateToken:
     if word in KINDS:
-        return Token(KINDS[word], word)
+        return DateToken(KINDS[word], word)
     if word in PARTS:
-        return Token(Kind.PART, word, *PARTS[word])
+        return DateToken(Kind.PART, word, *PARTS[word])
     if word in DIVISIONS:
-        return Token(Kind.DIVISION, word, DIVISIONS[word])
+        return DateToken(Kind.DIVISION, word, DIVISIONS[word])
     if word in ORDINALS:
-        return Token(Kind.NUMBER, word, ORDINALS[word])
+        return DateToken(Kind.NUMBER, word, ORDINALS[word])
     if (roman := _SMALL_ROMAN.fullmatch(word)) and roman[1]:
-        return Token(Kind.NUMBER, word, roman_value(roman[1]))
-    return Token(Kind.SEASON if SEASON.fullmatch(word) else Kind.UNKNOWN, word)
+        return DateToken(Kind.NUMBER, word, roman_value(roman[1]))
+    return DateToken(Kind.SEASON if SEASON.fullmatch(word) else Kind.UNKNOWN, word)
 
 
-def kinds_of(tokens: list[Token]) -> str:
+def kinds_of(tokens: list[DateToken]) -> str:
     return "".join([token.kind for token in tokens])

@@ -1,147 +1,150 @@
-"""Train the default recipe's panels."""
+"""Train the default recipe's ensembles."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from chartadate.dating.batches import batches, in_threads
-from chartadate.dating.experts import BATCH, Circle, Dated, Expert, Inputs, Opinions, take
-from chartadate.dating.familiarity import Trust, appraise
-from chartadate.dating.hyperparameters import fit_kernel
-from chartadate.dating.panels import Experts, Panel
-from chartadate.dating.pools import LearnedPool
-from chartadate.dating.readers import (
-    OUTLINES,
-    TEXT_EXPERTS,
-    WORD_FORMS,
-    WORDING,
-    LetterformReader,
-    Reader,
-    ScriptReader,
-    TextReader,
-    space_of,
+from chartadate.arrays import Indices
+from chartadate.batches import slices
+from chartadate.dating.ensemble import Ensemble, ShardedExperts
+from chartadate.dating.evidence import IMAGE, LANGUAGE, Evidence
+from chartadate.dating.experts import vectorizers
+from chartadate.dating.experts.hyperparameters import fit_kernel
+from chartadate.dating.experts.routing import NearestCentre, OneShard, Router
+from chartadate.dating.experts.shard import BATCH, Expert, Inputs, Outputs, Shard, Targets, take
+from chartadate.dating.experts.spaces import Space
+from chartadate.dating.experts.vectorizers import (
+    LetterformVectorizer,
+    PageVectorizer,
+    TextVectorizer,
+    Vectorizer,
 )
-from chartadate.dating.records import IMAGE, LANGUAGE, Evidence
-from chartadate.dating.routing import Lookalikes, OneCircle, Router
-from chartadate.dating.spaces import Space
-from chartadate.dating.timeline import Indices, Timeline, bumps, spread
-from chartadate.features.image.encoders import ScriptEncoder
-from chartadate.features.records import PlainText
+from chartadate.dating.novelty import Tempering, measure_novelty
+from chartadate.dating.pool.pools import LearnedPool
+from chartadate.dating.timeline import Timeline, bumps, spread
+from chartadate.image.encoders import ScriptEncoder
 from chartadate.progress import Progress, stage
+from chartadate.text.plain import PlainText
+from chartadate.threads import in_threads
 
-# One process takes this many charters. More are divided among circles of the smaller size.
+# One process takes this many charters. More are divided among shards of the smaller size.
 LARGEST_EXACT = 15_000
-CIRCLE_SIZE = 6_000
+SHARD_SIZE = 6_000
 # Up to here every expert has a process of its own; beyond, only the one that blends them all.
 _LARGEST_SEPARATE = 2_500
-_MOST_LESSONS = 20_000
+_MOST_SAMPLES = 20_000
 _KERNEL_SAMPLE = 250
 _NARROWING = {LANGUAGE: 0.2, IMAGE: 1.0}
-_USAGE = (WORD_FORMS, WORDING)
+_USAGE = (vectorizers.WORD_FORMS, vectorizers.WORDING)
 _BLENDS = {LANGUAGE: "Whole text", IMAGE: "Whole script"}
 
 
-def fit_panel(
+def fit_ensemble(
     kind: str,
     evidences: Sequence[Evidence],
     undated: Sequence[Evidence],
-    dated: Dated,
+    targets: Targets,
     timeline: Timeline,
     progress: Progress,
-) -> tuple[Panel, Opinions]:
-    """A panel for dated charters' evidence, and its held-out opinions of them."""
+) -> tuple[Ensemble, Outputs]:
+    """An ensemble for dated charters' evidence, and its held-out outputs of them."""
     progress(0, "Reading the evidence")
-    reader = _reader(kind, [*evidences, *undated])
-    experts, opinions = _fit_experts(
-        kind, reader, evidences, dated, timeline.length, stage(progress, 0, 0.7)
+    vectorizer = _vectorizer(kind, [*evidences, *undated])
+    experts, outputs = _fit_experts(
+        kind, vectorizer, evidences, targets, timeline.length, stage(progress, 0, 0.7)
     )
-    rows = np.random.default_rng(0).permutation(len(dated))[:_MOST_LESSONS]
-    lessons = opinions[rows]
+    rows = np.random.default_rng(0).permutation(len(targets))[:_MOST_SAMPLES]
+    samples = outputs[rows]
     if kind == LANGUAGE:
         torn, fragments = _fragments(evidences)
-        more = experts.consult(fragments, dated.groups[torn, None], stage(progress, 0.7, 0.8))
-        lessons, rows = np.concatenate([lessons, more], dtype=more.dtype), np.append(rows, torn)
-    pool = LearnedPool.fit(lessons, dated.spans[rows], dated.groups[rows], stage(progress, 0.8, 1))
-    return Panel(experts, pool, Trust.fit(kind, opinions), len(dated)), opinions
+        more = experts.predict(fragments, targets.groups[torn, None], stage(progress, 0.7, 0.8))
+        samples, rows = np.concatenate([samples, more], dtype=more.dtype), np.append(rows, torn)
+    pool = LearnedPool.fit(
+        samples, targets.spans[rows], targets.groups[rows], stage(progress, 0.8, 1)
+    )
+    return Ensemble(experts, pool, Tempering.fit(kind, outputs)), outputs
 
 
-def _reader(kind: str, evidences: Sequence[Evidence]) -> Reader:
+def _vectorizer(kind: str, evidences: Sequence[Evidence]) -> Vectorizer:
     if kind == LANGUAGE:
-        return TextReader()
+        return TextVectorizer()
     if kind == IMAGE:
-        return ScriptReader(ScriptEncoder.fit([evidence.pages for evidence in evidences]))
-    return LetterformReader.fit(evidences)
+        return PageVectorizer(ScriptEncoder.fit([evidence.pages for evidence in evidences]))
+    return LetterformVectorizer.fit(evidences)
 
 
 def _fit_experts(
     kind: str,
-    reader: Reader,
+    vectorizer: Vectorizer,
     evidences: Sequence[Evidence],
-    dated: Dated,
+    targets: Targets,
     length: int,
     progress: Progress,
-) -> tuple[Experts, Opinions]:
-    inputs = reader.read(evidences)
-    router: Router = OneCircle()
-    memberships = [np.arange(len(dated))]
-    if len(dated) > LARGEST_EXACT:
-        router, memberships = Lookalikes.fit(inputs, CIRCLE_SIZE)
-    routes = router.route(inputs, dated.groups)
-    experts = Experts(kind, reader, router, [])
-    heard = np.zeros(len(dated), bool)
+) -> tuple[ShardedExperts, Outputs]:
+    inputs = vectorizer.transform(evidences)
+    router: Router = OneShard()
+    memberships = [np.arange(len(targets))]
+    if len(targets) > LARGEST_EXACT:
+        router, memberships = NearestCentre.fit(inputs, SHARD_SIZE)
+    routes = router.route(inputs, targets.groups)
+    experts = ShardedExperts(kind, vectorizer, router, [])
+    applies = np.zeros(len(targets), bool)
     for number, members in enumerate(memberships):
         theirs = take(inputs, members)
         spaces = _spaces(theirs)
         if number == 0:
-            plan = _plan(kind, spaces, theirs, dated[members], length)
+            plan = _plan(kind, spaces, theirs, targets[members], length)
         part = stage(progress, number / len(memberships), (number + 1) / len(memberships))
-        circle, own = Circle(dated[members], length, spaces, plan).fit(theirs, part)
-        _appraise_all(own, kind, [evidences[row] for row in members.tolist()], circle)
-        experts.circles.append(circle)
+        shard, own = Shard(targets[members], length, spaces, plan).fit(theirs, part)
+        _measure_novelty(own, kind, [evidences[row] for row in members.tolist()], shard)
+        experts.shards.append(shard)
         if number == 0:
-            opinions = experts.blank_opinions(len(dated))
+            outputs = experts.empty_outputs(len(targets))
         at_home = routes[members] == number
-        opinions[members[at_home]], heard[members[at_home]] = own[at_home], True
-    strays = np.flatnonzero(~heard)
-    opinions[strays] = experts.consult(
-        [evidences[r] for r in strays.tolist()], dated.groups[strays, None]
+        outputs[members[at_home]], applies[members[at_home]] = own[at_home], True
+    unrouted = np.flatnonzero(~applies)
+    outputs[unrouted] = experts.predict(
+        [evidences[r] for r in unrouted.tolist()], targets.groups[unrouted, None]
     )
-    return experts, opinions
+    return experts, outputs
 
 
 def _spaces(inputs: Inputs) -> dict[str, Space]:
-    spaces = in_threads(lambda name: space_of(name, inputs[name]), list(inputs))
+    spaces = in_threads(lambda name: vectorizers.space_of(name, inputs[name]), list(inputs))
     return dict(zip(inputs, spaces, strict=True))
 
 
-def _appraise_all(own: Opinions, kind: str, evidences: Sequence[Evidence], circle: Circle) -> None:
-    groups = circle.dated.groups[:, None]
-    in_threads(
-        lambda rows: appraise(own[rows], kind, evidences[rows], circle, groups[rows]),
-        batches(len(own), BATCH),
-    )
+def _measure_novelty(own: Outputs, kind: str, evidences: Sequence[Evidence], shard: Shard) -> None:
+    groups = shard.targets.groups[:, None]
+
+    def measure(rows: slice) -> None:
+        measure_novelty(own[rows], kind, evidences[rows], shard, groups[rows])
+
+    in_threads(measure, slices(len(own), BATCH))
 
 
 def _plan(
-    kind: str, spaces: dict[str, Space], inputs: Inputs, dated: Dated, length: int
+    kind: str, spaces: dict[str, Space], inputs: Inputs, targets: Targets, length: int
 ) -> list[Expert]:
     """The experts, unsolved, with a kernel fitted on one charter from each of some groups."""
-    spaces = {name: space for name, space in spaces.items() if name != OUTLINES}
+    spaces = {name: space for name, space in spaces.items() if name != vectorizers.OUTLINES}
     # Groups are numbered at random, so the first ones are a fair sample.
-    sample = np.unique(dated.groups, return_index=True)[1][:_KERNEL_SAMPLE]
-    held_out = dated.held_out(dated.groups[sample, None])
+    sample = np.unique(targets.groups, return_index=True)[1][:_KERNEL_SAMPLE]
+    held_out = targets.held_out(targets.groups[sample, None])
     distances = {n: s.distances(inputs[n][sample], held_out)[:, sample] for n, s in spaces.items()}
     scales = {name: 1 / max(float(d.mean()), 1e-3) for name, d in distances.items()}
-    shares = {n: TEXT_EXPERTS[n][1] if kind == LANGUAGE else 1 / len(spaces) for n in spaces}
+    shares = {
+        n: vectorizers.TEXT_EXPERTS[n][1] if kind == LANGUAGE else 1 / len(spaces) for n in spaces
+    }
     blend = {name: shares[name] * scales[name] for name in spaces}
     blended = Expert(kind, blend, None).distances(distances)
-    kernel = fit_kernel(blended, _targets(dated.spans[sample], length))
+    kernel = fit_kernel(blended, _targets(targets.spans[sample], length))
     if len(spaces) == 1:
         return [Expert(next(iter(spaces)), blend, kernel)]
     # The blend sees the slow drift of a language; narrower kernels add its local detail.
-    narrow = replace(kernel, reach=kernel.reach * _NARROWING[kind])
-    own_kernel = narrow if len(dated) <= _LARGEST_SEPARATE else None
+    narrow = replace(kernel, squared_length_scale=kernel.squared_length_scale * _NARROWING[kind])
+    own_kernel = narrow if len(targets) <= _LARGEST_SEPARATE else None
     parts = [
         Expert(name, {name: scale}, own_kernel, counts_usage=name in _USAGE and not own_kernel)
         for name, scale in scales.items()

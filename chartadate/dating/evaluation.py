@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from chartadate.arrays import Floats, Mask
 
 ALL = "All"
 BASELINE = "Always the median year"
@@ -57,7 +57,7 @@ class HeldOut:
     def __len__(self) -> int:
         return len(self.year)
 
-    def select(self, chosen: NDArray[np.bool_]) -> "HeldOut":
+    def select(self, chosen: Mask) -> "HeldOut":
         arrays = {
             field.name: getattr(self, field.name)[chosen]
             for field in fields(self)
@@ -125,11 +125,11 @@ def moving_errors(year: Floats, errors: Floats) -> tuple[Floats, Floats]:
     return timeline, percentiles
 
 
-def errors_by_length(lengths: Floats, errors: Floats, groups: int = 10) -> tuple[Floats, Floats]:
+def errors_by_length(lengths: Floats, errors: Floats) -> tuple[Floats, Floats]:
     """For equal groups of texts from short to long: the median length, and P25, P50 and P75."""
     order = np.argsort(lengths)
     order = order[lengths[order] > 0]
-    count = min(groups, len(order) // FEWEST_FOR_PERCENTILES)
+    count = min(10, len(order) // FEWEST_FOR_PERCENTILES)
     parts = np.array_split(order, count) if count else []
     middles = [np.median(lengths[part]) for part in parts]
     quartiles = [np.percentile(np.abs(errors[part]), (25, 50, 75)) for part in parts]
@@ -156,3 +156,13 @@ def expected_counts(quantiles: Floats, edges: Floats) -> Floats:
         below = (edges - spans.real[:, None]) / (spans.imag - spans.real)[:, None]
         counts += repeats @ np.diff(below.clip(0, 1), axis=1) / 4
     return counts
+
+
+@dataclass(frozen=True)
+class LearningPoint:
+    """Held-out errors after learning from `size` charters (the paper's figure 7)."""
+
+    size: int
+    evidence: str  # LANGUAGE, IMAGE or "All"
+    mse: float
+    deciles: tuple[float, ...]  # the 10th to 90th percentiles of the absolute error

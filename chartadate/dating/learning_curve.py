@@ -7,17 +7,18 @@ from typing import Any
 
 import numpy as np
 
+from chartadate.arrays import Indices
 from chartadate.dates.distribution import quantile_indices
-from chartadate.dating.batches import in_threads
-from chartadate.dating.experts import Dated
-from chartadate.dating.familiarity import ALWAYS, NEVER
+from chartadate.dating.ensemble import Ensemble
+from chartadate.dating.evaluation import LearningPoint
+from chartadate.dating.evidence import IMAGE, LANGUAGE, Evidence, rows_with
+from chartadate.dating.experts.routing import NearestCentre, OneShard
+from chartadate.dating.experts.shard import Targets
 from chartadate.dating.model import Model
-from chartadate.dating.panels import Panel
-from chartadate.dating.readers import offers
-from chartadate.dating.records import IMAGE, LANGUAGE, Evidence, LearningPoint, Predictions
-from chartadate.dating.routing import Lookalikes, OneCircle
-from chartadate.dating.timeline import Indices
+from chartadate.dating.novelty import ALWAYS, NEVER
+from chartadate.dating.predictions import Predictions
 from chartadate.progress import Progress
+from chartadate.threads import in_threads
 
 _PROBES = 300
 _SMALLEST, _LARGEST, _MOST_SIZES = 12, 3000, 4
@@ -28,7 +29,7 @@ def learning_curve(
     model: Model,
     evidences: Sequence[Evidence],
     trains: Indices,
-    dated: Dated,
+    targets: Targets,
     predictions: Predictions,
     progress: Progress,
 ) -> list[LearningPoint]:
@@ -37,45 +38,45 @@ def learning_curve(
     Kernels and fusion weights stay as they are, which is what makes this cheap.
     """
     random = np.random.default_rng(0)
-    order, probes = random.permutation(len(dated)), random.permutation(len(dated))[:_PROBES]
+    order, probes = random.permutation(len(targets)), random.permutation(len(targets))[:_PROBES]
     asked = [evidences[row] for row in trains[probes]]
-    halves = (len(dated) >> times for times in range(1, 20))
+    halves = (len(targets) >> times for times in range(1, 20))
     sizes = sorted([size for size in halves if _SMALLEST <= size <= _LARGEST][:_MOST_SIZES])
 
     def points_at(size: int) -> list[LearningPoint]:
         sample = order[:size]
         known = [evidences[row] for row in trains[sample]]
-        panels = [_relearned(panel, known, dated[sample]) for panel in model.panels]
-        found = replace(model, panels=panels).predict_held_out(asked, dated.groups[probes, None])
-        return list(_points(size, found, slice(None), dated.spans[probes]))
+        ensembles = [_refitted(ensemble, known, targets[sample]) for ensemble in model.ensembles]
+        found = replace(model, ensembles=ensembles).predict(asked, targets.groups[probes, None])
+        return list(_points(size, found, slice(None), targets.spans[probes]))
 
     smaller = in_threads(points_at, sizes, progress, "Drawing the learning curve")
-    whole = _points(len(dated), predictions, trains[probes], dated.spans[probes])
+    whole = _points(len(targets), predictions, trains[probes], targets.spans[probes])
     return list(chain(*smaller, whole))
 
 
-def _relearned(panel: Panel, evidences: Sequence[Evidence], dated: Dated) -> Panel:
-    rows = [row for row, evidence in enumerate(evidences) if offers(evidence, panel.kind)]
-    experts = panel.experts
-    if len(np.unique(dated.groups[rows])) < _FEWEST_GROUPS:
-        return replace(panel, trust=NEVER)
-    if isinstance(experts.router, Lookalikes):
-        experts = replace(experts, router=OneCircle(), circles=experts.circles[:1])
-    inputs = experts.reader.read([evidences[row] for row in rows])
-    circles = []
-    for circle in experts.circles:
-        spaces = {name: space.holding(inputs[name]) for name, space in circle.spaces.items()}
-        circles.append(replace(circle, dated=dated[rows], spaces=spaces).fit(inputs)[0])
-    return replace(panel, experts=replace(experts, circles=circles), trust=ALWAYS)
+def _refitted(ensemble: Ensemble, evidences: Sequence[Evidence], targets: Targets) -> Ensemble:
+    rows = rows_with(evidences, ensemble.kind)
+    experts = ensemble.experts
+    if len(np.unique(targets.groups[rows])) < _FEWEST_GROUPS:
+        return replace(ensemble, tempering=NEVER)
+    if isinstance(experts.router, NearestCentre):
+        experts = replace(experts, router=OneShard(), shards=experts.shards[:1])
+    inputs = experts.vectorizer.transform([evidences[row] for row in rows])
+    shards = []
+    for shard in experts.shards:
+        spaces = {name: space.holding(inputs[name]) for name, space in shard.spaces.items()}
+        shards.append(replace(shard, targets=targets[rows], spaces=spaces).fit(inputs)[0])
+    return replace(ensemble, experts=replace(experts, shards=shards), tempering=ALWAYS)
 
 
 def _points(size: int, found: Predictions, rows: Any, spans: Indices) -> Iterator[LearningPoint]:
     kinds = {kind: found.curves[kind] for kind in (LANGUAGE, IMAGE) if kind in found.curves}
     for name, all_curves in (kinds | {"All": found.posterior}).items():
         curves = all_curves[rows]
-        heard = curves.any(axis=1)
-        if heard.any():
-            estimates = quantile_indices(curves[heard], (0.5,))[:, 0]
-            errors = np.abs(estimates - spans[heard].mean(axis=1))
+        applies = curves.any(axis=1)
+        if applies.any():
+            estimates = quantile_indices(curves[applies], (0.5,))[:, 0]
+            errors = np.abs(estimates - spans[applies].mean(axis=1))
             deciles = np.percentile(errors, range(10, 100, 10)).tolist()
             yield LearningPoint(size, name, float(np.mean(errors**2)), tuple(deciles))

@@ -7,19 +7,32 @@ from typing import Any
 
 import numpy as np
 
-from chartadate.dating import archive
-from chartadate.dating.batches import batches
-from chartadate.dating.fusion import Fusion, Hearing
-from chartadate.dating.groups import UNSEEN, Groups
-from chartadate.dating.panels import Panel
-from chartadate.dating.readers import LETTERFORMS, offers
-from chartadate.dating.records import IMAGE, LANGUAGE, Evidence, Prediction, Predictions
-from chartadate.dating.timeline import Indices, Timeline, normalised
-from chartadate.features.image.survey import page_problem
+from chartadate import serialising
+from chartadate.arrays import Floats, Indices
+from chartadate.batches import slices
+from chartadate.dating.ensemble import Ensemble
+from chartadate.dating.evidence import (
+    IMAGE,
+    LANGUAGE,
+    LETTERFORMS,
+    Evidence,
+    has_evidence,
+    rows_with,
+)
+from chartadate.dating.fusion import Fusion, Stack
+from chartadate.dating.groups import Groups
+from chartadate.dating.predictions import Predictions
+from chartadate.dating.timeline import Timeline
+from chartadate.errors import ModelError
+from chartadate.image.facts import page_problem
+from chartadate.text.plain import PlainText
+from chartadate.vectors import softmax
 
-_DUPLICATE = 0.3
 _NOUNS = {LANGUAGE: "text", IMAGE: "handwriting", LETTERFORMS: "set of letter-forms"}
 _PLURALS = {LANGUAGE: "texts", IMAGE: "images", LETTERFORMS: "letter-forms"}
+# A long text is probed a phrase at a time, so that it takes no longer than this many words.
+_MOST_PROBES = 200
+_MOST_WORDS_READ = 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,90 +40,78 @@ class Model:
     recipe: str
     timeline: Timeline
     groups: Groups
-    panels: list[Panel]  # the largest first
+    ensembles: list[Ensemble]  # the largest first
     fusion: Fusion
 
-    def save(self, folder: Path) -> None:
-        archive.save(self, folder)
+    def save(self, path: Path) -> None:
+        with path.open("wb") as file:
+            serialising.dump(self, file)
 
     @classmethod
-    def load(cls, folder: Path) -> "Model":
-        return archive.load(folder)
+    def load(cls, path: Path) -> "Model":
+        """Its arrays are mapped, not read."""
+        try:
+            # Copy-on-write, because Numba would compile everything again for read-only arrays.
+            return serialising.load(np.memmap(path, mode="c"))
+        except (OSError, ValueError) as error:
+            raise ModelError(f"{path} cannot be read ({error}). Train a new model.") from error
 
-    def panel(self, kind: str) -> Panel | None:
-        return next((panel for panel in self.panels if panel.kind == kind), None)
+    def ensemble(self, kind: str) -> Ensemble | None:
+        return next((ensemble for ensemble in self.ensembles if ensemble.kind == kind), None)
 
-    def predict(
-        self,
-        evidence: Evidence,
-        leave_out: int | None = None,
-        group: str = "",
-        hold_out_duplicates: bool = False,
-    ) -> Prediction:
-        """Date one charter, without the example whose key is `leave_out`, its group or `group`."""
-        groups = self.groups.of(leave_out, group)
-        if hold_out_duplicates:
-            groups = self._with_duplicates([evidence], groups)
-        return self.predict_held_out([evidence], groups)[0]
-
-    def predict_many(
-        self, evidences: Sequence[Evidence], hold_out_duplicates: bool = False
-    ) -> Predictions:
-        groups = np.full((len(evidences), 1), UNSEEN)
-        if hold_out_duplicates:
-            groups = self._with_duplicates(evidences, groups)
-        return self.predict_held_out(evidences, groups)
-
-    def predict_held_out(self, evidences: Sequence[Evidence], groups: Indices) -> Predictions:
-        """Date each charter without the group numbers in its row of `groups`."""
-        verdicts, places = [], np.full((len(self.panels), len(evidences)), -1)
-        for panel, place in zip(self.panels, places, strict=True):
-            rows = [row for row, evidence in enumerate(evidences) if offers(evidence, panel.kind)]
+    def predict(self, evidences: Sequence[Evidence], groups: Indices | None = None) -> Predictions:
+        """Date each charter without the groups in its row of `groups`; see `Groups.of`."""
+        groups = self.groups.of([()] * len(evidences)) if groups is None else groups
+        pooled, places = [], np.full((len(self.ensembles), len(evidences)), -1)
+        for ensemble, place in zip(self.ensembles, places, strict=True):
+            rows = rows_with(evidences, ensemble.kind)
             place[rows] = range(len(rows))
-            opinions = panel.experts.consult([evidences[row] for row in rows], groups[rows])
-            verdicts.append(panel.judge(opinions, groups[rows]))
-        return self.conclude(evidences, groups, Hearing(verdicts, places))
+            outputs = ensemble.experts.predict([evidences[row] for row in rows], groups[rows])
+            pooled.append(ensemble.pool_outputs(outputs, groups[rows]))
+        return self.fuse(evidences, groups, Stack(pooled, places))
 
-    def conclude(
-        self, evidences: Sequence[Evidence], groups: Indices, hearing: Hearing
-    ) -> Predictions:
-        heard = hearing.heard
+    def nearest(
+        self, evidences: Sequence[Evidence], kind: str, count: int, groups: Indices | None = None
+    ) -> list[dict[int, float]]:
+        """For each, the keys of the most similar training charters, the closest first, with 1 for
+        the same and 0 for the unrelated."""
+        groups = self.groups.of([()] * len(evidences)) if groups is None else groups
+        found: list[dict[int, float]] = [{} for _ in evidences]
+        if (ensemble := self.ensemble(kind)) and (rows := rows_with(evidences, kind)):
+            batches = ensemble.experts.batches([evidences[row] for row in rows], groups[rows])
+            for shard, some, inputs in batches:
+                closest = shard.nearest(inputs, groups[rows][some], count)
+                for row, keys in zip(some, closest, strict=True):
+                    found[rows[row]] = keys
+        return found
+
+    def fuse(self, evidences: Sequence[Evidence], groups: Indices, stack: Stack) -> Predictions:
+        applies = stack.applies
         posterior = np.zeros((len(evidences), self.timeline.length), np.float32)
-        for mix in hearing.mixes():
-            having = np.flatnonzero((np.isin(range(len(heard)), mix) == heard.T).all(axis=1))
-            for rows in (having[batch] for batch in batches(len(having), 4000)):
-                posterior[rows] = normalised(
-                    self.fusion.fuse(hearing, mix, rows, groups[rows, 0])
-                    if len(mix) > 1
-                    else hearing.log_curves(mix[0], rows)
+        for subset in stack.subsets():
+            having = np.flatnonzero((np.isin(range(len(applies)), subset) == applies.T).all(axis=1))
+            for rows in (having[batch] for batch in slices(len(having), 4000)):
+                posterior[rows] = softmax(
+                    self.fusion.fuse(stack, subset, rows, groups[rows, 0])
+                    if len(subset) > 1
+                    else stack.log_curves(subset[0], rows)
                 )
         no_basis = [
             "" if known else self._no_basis(evidence)
             for evidence, known in zip(evidences, posterior.max(axis=1, initial=0), strict=True)
         ]
-        return Predictions(self.timeline.first_year, posterior, no_basis, self._curves(hearing))
+        return Predictions(self.timeline.first_year, posterior, no_basis, self._curves(stack))
 
-    def _with_duplicates(self, evidences: Sequence[Evidence], groups: Indices) -> Indices:
-        """Add the group of any dated charter that is far nearer than all the others."""
-        for panel in self.panels:
-            if panel.kind != LETTERFORMS:
-                rows = [row for row, each in enumerate(evidences) if offers(each, panel.kind)]
-                opinions = panel.experts.consult([evidences[row] for row in rows], groups[rows])
-                same = opinions["nearest"][:, 0] < _DUPLICATE * opinions["lead"][:, 0]
-                groups = np.pad(groups, ((0, 0), (0, 1)), constant_values=UNSEEN)
-                groups[rows, -1] = np.where(same, opinions["closest"], UNSEEN)
-        return np.take_along_axis(groups, np.argsort(groups == UNSEEN, kind="stable"), axis=1)
-
-    def _curves(self, hearing: Hearing) -> dict[str, Any]:
+    def _curves(self, stack: Stack) -> dict[str, Any]:
         experts, kinds = {}, {}
-        for panel, verdicts, places, heard in zip(
-            self.panels, hearing.verdicts, hearing.places, hearing.heard, strict=True
+        for ensemble, pooled, places, applies in zip(
+            self.ensembles, stack.pooled, stack.places, stack.applies, strict=True
         ):
-            if panel.kind != LETTERFORMS:
-                for name, curves in zip(panel.experts.names, verdicts.expert_curves, strict=True):
-                    experts[name] = _laid_out(curves, places, heard)
-            pooled = np.exp(np.maximum(verdicts.log_curves, -20)).astype(np.float16)
-            kinds[panel.kind] = _laid_out(pooled, places, heard)
+            if ensemble.kind != LETTERFORMS:
+                for name, curves in zip(ensemble.experts.names, pooled.expert_curves, strict=True):
+                    experts[name] = _laid_out(curves, places, applies)
+            curves = np.exp(np.maximum(pooled.log_curves, -20)).astype(np.float16)
+            kinds[ensemble.kind] = _laid_out(curves, places, applies)
         return experts | {
             kind: kinds[kind] for kind in (LETTERFORMS, LANGUAGE, IMAGE) if kind in kinds
         }
@@ -118,20 +119,47 @@ class Model:
     def _no_basis(self, evidence: Evidence) -> str:
         reasons = [
             f"the {noun} is unlike any that the model has learned from"
-            if self.panel(kind)
+            if self.ensemble(kind)
             else f"the model has not learned from {_PLURALS[kind]}"
             for kind, noun in _NOUNS.items()
-            if offers(evidence, kind)
+            if has_evidence(evidence, kind)
         ]
-        if evidence.pages and not offers(evidence, IMAGE):
+        if evidence.pages and not has_evidence(evidence, IMAGE):
             reasons.append(page_problem(evidence.pages[0]))
         return ", and ".join(reasons) or "there is no text or image to go by"
 
 
-def _laid_out(curves: np.ndarray, places: Indices, heard: np.ndarray) -> np.ndarray:
-    """A row for every charter, of zeros where the panel was not heard."""
-    if heard.all() and (places == np.arange(len(places))).all():
+def _laid_out(curves: np.ndarray, places: Indices, applies: np.ndarray) -> np.ndarray:
+    """A row for every charter, of zeros where the ensemble was not heard."""
+    if applies.all() and (places == np.arange(len(places))).all():
         return curves
     laid_out = np.zeros((len(places), curves.shape[1]), curves.dtype)
-    laid_out[heard] = curves[places[heard]]
+    laid_out[applies] = curves[places[applies]]
     return laid_out
+
+
+def word_pulls(model: Model, evidence: Evidence, groups: Indices) -> Floats:
+    """For each word, by how many years the processes would date the text earlier without it."""
+    words, ensemble = evidence.text.split(), model.ensemble(LANGUAGE)
+    if ensemble is None or len(words) < 2:
+        return np.zeros(len(words), np.float32)
+    probes = int(np.clip(_MOST_WORDS_READ // len(words), 8, _MOST_PROBES))
+    phrases = np.array_split(np.arange(len(words)), min(probes, len(words)))
+    without = [" ".join(words[: phrase[0]] + words[phrase[-1] + 1 :]) for phrase in phrases]
+    [(shard, _, _)] = ensemble.experts.batches([evidence], groups)
+    inputs = ensemble.experts.vectorizer.transform(
+        [evidence, *(Evidence(PlainText(text)) for text in without)]
+    )
+    held_out = shard.targets.held_out(groups)
+    by_space = shard.distances(inputs, np.repeat(held_out, len(phrases) + 1, axis=0))
+    years = shard.targets.middles - shard.targets.middles[~held_out[0]].mean()
+    estimates = np.mean(
+        [
+            solver.kernel(expert.distances(by_space)) @ solver.coefficients(years, held_out[0])
+            for expert in shard.experts
+            if (solver := expert.solver)
+        ],
+        axis=0,
+    )
+    sizes = [len(phrase) for phrase in phrases]
+    return np.repeat((estimates[0] - estimates[1:]) / sizes, sizes).astype(np.float32)

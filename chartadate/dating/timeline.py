@@ -3,16 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 from numba import njit
-from numpy.typing import NDArray
 
+from chartadate.arrays import Floats, Indices
 from chartadate.dates.ranges import YearRange
-
-Floats = NDArray[np.float32]
-Indices = NDArray[np.intp]
 
 # A charter may be somewhat older or younger than any that is dated.
 _MARGIN = 30
@@ -79,9 +75,3 @@ def bumps(length: int, width: float) -> Floats:
     """Row t is a Gaussian bump of height one at position t: (length, length)."""
     gaps = np.subtract.outer(np.arange(length), np.arange(length)) / width
     return np.where(np.abs(gaps) < 6, np.exp(-0.5 * gaps**2), 0).astype(np.float32)
-
-
-def normalised(log_curves: NDArray[Any]) -> Floats:
-    """Probabilities from their logarithms, along the last axis."""
-    curves = np.exp(np.maximum(log_curves - log_curves.max(axis=-1, keepdims=True), -60))
-    return (curves / curves.sum(axis=-1, keepdims=True)).astype(np.float32, copy=False)

@@ -6,17 +6,18 @@ from itertools import pairwise
 
 import numpy as np
 
+from chartadate.arrays import Indices
 from chartadate.dating import default_recipe, paper_recipe
-from chartadate.dating.experts import Dated
-from chartadate.dating.fusion import Fusion, Hearing, LearnedFusion, ProductFusion
+from chartadate.dating.ensemble import Ensemble, Pooled
+from chartadate.dating.evaluation import LearningPoint
+from chartadate.dating.evidence import IMAGE, LANGUAGE, LETTERFORMS, Example, Recipe, has_evidence
+from chartadate.dating.experts.shard import Targets
+from chartadate.dating.fusion import Fusion, LearnedFusion, ProductFusion, Stack
 from chartadate.dating.groups import Groups
 from chartadate.dating.learning_curve import learning_curve
 from chartadate.dating.model import Model
-from chartadate.dating.panels import Panel, Verdicts
-from chartadate.dating.readers import LETTERFORMS, offers
-from chartadate.dating.recipes import PAPER, RECIPES
-from chartadate.dating.records import IMAGE, LANGUAGE, Example, LearningPoint, Predictions
-from chartadate.dating.timeline import Indices, Timeline
+from chartadate.dating.predictions import Predictions
+from chartadate.dating.timeline import Timeline
 from chartadate.errors import ChartadateError
 from chartadate.progress import Progress, silent, stage
 
@@ -34,85 +35,86 @@ class Trained:
 
 
 def train(
-    examples: Sequence[Example], recipe: str = "default", progress: Progress = silent
+    examples: Sequence[Example], recipe: str = Recipe.DEFAULT, progress: Progress = silent
 ) -> Trained:
-    if recipe not in RECIPES:
-        raise ChartadateError(f"There is no recipe '{recipe}'. Choose {' or '.join(RECIPES)}.")
+    if recipe not in list(Recipe):
+        raise ChartadateError(f"There is no recipe '{recipe}'. Choose {' or '.join(Recipe)}.")
     progress(0, "Looking for duplicates")
-    as_paper = RECIPES[recipe] is PAPER
+    as_paper = recipe == Recipe.PAPER
     evidences = [example.evidence for example in examples]
     kinds = [LANGUAGE, IMAGE] if as_paper else list(FEWEST)
-    having = {kind: np.flatnonzero([offers(e, kind) for e in evidences]) for kind in kinds}
-    trains = _choose(examples, having, RECIPES[recipe].most_charters)
-    groups = Groups.find(examples, _same_pages(examples), trains)
-    teachers = _teachers(having, trains, groups)
-    trains = np.unique(np.concatenate(list(teachers.values())))
+    having = {kind: np.flatnonzero([has_evidence(e, kind) for e in evidences]) for kind in kinds}
+    trains = _choose(examples, having, paper_recipe.MOST_CHARTERS if as_paper else None)
+    groups = Groups.find(examples, trains)
+    training_rows = _training_rows(having, trains, groups)
+    trains = np.unique(np.concatenate(list(training_rows.values())))
 
     dates = [date for row in trains if (date := examples[row].date)]
     timeline = Timeline.around(dates)
-    dated = Dated(groups.keys[trains], groups.numbers[trains], timeline.spans(dates))
+    targets = Targets(groups.keys[trains], groups.numbers[trains], timeline.spans(dates))
     held_out = groups.numbers[:, None]
-    fit_panel = paper_recipe.fit_panel if as_paper else default_recipe.fit_panel
+    fit_ensemble = paper_recipe.fit_ensemble if as_paper else default_recipe.fit_ensemble
 
-    def hear(kind: str, progress: Progress) -> tuple[Panel, Verdicts]:
-        rows, taught = having[kind], np.isin(having[kind], teachers[kind])
-        own, others = ([evidences[row] for row in rows[part]] for part in (taught, ~taught))
-        theirs = dated[np.isin(trains, teachers[kind])]
+    def fit_kind(kind: str, progress: Progress) -> tuple[Ensemble, Pooled]:
+        rows, in_training = having[kind], np.isin(having[kind], training_rows[kind])
+        own, others = (
+            [evidences[row] for row in rows[part]] for part in (in_training, ~in_training)
+        )
+        theirs = targets[np.isin(trains, training_rows[kind])]
         fitted = 0.9 * len(own) / (len(own) + 0.4 * len(others))
-        panel, opinions = fit_panel(kind, own, others, theirs, timeline, stage(progress, 0, fitted))
+        ensemble, outputs = fit_ensemble(
+            kind, own, others, theirs, timeline, stage(progress, 0, fitted)
+        )
         if others:
-            opinions, of_own = panel.experts.blank_opinions(len(rows)), opinions
-            opinions[taught] = of_own
+            outputs, of_own = ensemble.experts.empty_outputs(len(rows)), outputs
+            outputs[in_training] = of_own
             consulting = stage(progress, fitted, 0.9)
-            opinions[~taught] = panel.experts.consult(others, held_out[rows[~taught]], consulting)
-        return panel, panel.judge(opinions, held_out[rows], stage(progress, 0.9, 1))
+            outputs[~in_training] = ensemble.experts.predict(
+                others, held_out[rows[~in_training]], consulting
+            )
+        return ensemble, ensemble.pool_outputs(outputs, held_out[rows], stage(progress, 0.9, 1))
 
-    work = np.cumsum([0, *map(len, teachers.values())])
+    work = np.cumsum([0, *map(len, training_rows.values())])
     steps = pairwise((0.03 + 0.9 * work / work[-1]).tolist())
-    heard = [hear(kind, stage(progress, *ends)) for kind, ends in zip(teachers, steps, strict=True)]
-    panels = [panel for panel, _ in heard]
-    places = np.full((len(panels), len(examples)), -1)
-    for place, kind in zip(places, teachers, strict=True):
+    applies = [
+        fit_kind(kind, stage(progress, *ends))
+        for kind, ends in zip(training_rows, steps, strict=True)
+    ]
+    ensembles = [ensemble for ensemble, _ in applies]
+    places = np.full((len(ensembles), len(examples)), -1)
+    for place, kind in zip(places, training_rows, strict=True):
         place[having[kind]] = range(len(having[kind]))
-    hearing = Hearing([verdicts for _, verdicts in heard], places)
+    stack = Stack([pooled for _, pooled in applies], places)
     fusion: Fusion = (
         ProductFusion()
         if as_paper
-        else LearnedFusion.fit(hearing, trains, dated.spans, dated.groups)
+        else LearnedFusion.fit(stack, trains, targets.spans, targets.groups)
     )
-    model = Model(recipe, timeline, groups, panels, fusion)
-    predictions = model.conclude(evidences, held_out, hearing)
-    curve = learning_curve(model, evidences, trains, dated, predictions, stage(progress, 0.93, 1))
-    return Trained(model, predictions, dated.keys.tolist(), curve, _weights(model, hearing))
+    model = Model(recipe, timeline, groups, ensembles, fusion)
+    predictions = model.fuse(evidences, held_out, stack)
+    curve = learning_curve(model, evidences, trains, targets, predictions, stage(progress, 0.93, 1))
+    return Trained(model, predictions, targets.keys.tolist(), curve, _weights(model, stack))
 
 
 def _choose(examples: Sequence[Example], having: dict[str, Indices], most: int | None) -> Indices:
     """The dated examples that have evidence, or a seeded sample of them."""
     able = np.unique(np.concatenate(list(having.values())))
-    dated = able[[examples[row].date is not None for row in able]]
+    targets = able[[examples[row].date is not None for row in able]]
     if most is None:
-        return dated
+        return targets
     # Scarce evidence goes first, or a sample of mostly texts might hold too few images.
-    shuffled = np.random.default_rng(0).permutation(dated)
+    shuffled = np.random.default_rng(0).permutation(targets)
     scarce = [shuffled[np.isin(shuffled, rows)][: most // 8] for rows in having.values()]
     return np.sort(list(dict.fromkeys(np.concatenate([*scarce, shuffled])))[:most]).astype(np.intp)
 
 
-def _same_pages(examples: Sequence[Example]) -> list[tuple[int, int]]:
-    owners = [row for row, example in enumerate(examples) for _ in example.evidence.pages]
-    if not owners:
-        return []
-    from chartadate.features.image.duplicates import duplicate_pairs
-
-    pages = [page for example in examples for page in example.evidence.pages]
-    return [(owners[one], owners[other]) for one, other in duplicate_pairs(pages)]
-
-
-def _teachers(having: dict[str, Indices], trains: Indices, groups: Groups) -> dict[str, Indices]:
+def _training_rows(
+    having: dict[str, Indices], trains: Indices, groups: Groups
+) -> dict[str, Indices]:
     """The examples that each kind of evidence learns from, the most numerous kind first."""
-    teachers = {kind: np.intersect1d(rows, trains) for kind, rows in having.items()}
-    counts = {kind: len(np.unique(groups.numbers[rows])) for kind, rows in teachers.items()}
-    enough = [kind for kind in teachers if counts[kind] >= FEWEST[kind]]
+    training_rows = {kind: np.intersect1d(rows, trains) for kind, rows in having.items()}
+    counts = {kind: len(np.unique(groups.numbers[rows])) for kind, rows in training_rows.items()}
+    enough = [kind for kind in training_rows if counts[kind] >= FEWEST[kind]]
     if not enough:
         raise ChartadateError(
             f"Too few dated charters to learn from: {counts[LANGUAGE]} with a text and "
@@ -120,16 +122,19 @@ def _teachers(having: dict[str, Indices], trains: Indices, groups: Groups) -> di
             "either. Copies and forgeries do not count, and duplicates or charters of one group "
             "count once."
         )
-    return {kind: teachers[kind] for kind in sorted(enough, key=lambda kind: -len(teachers[kind]))}
+    return {
+        kind: training_rows[kind]
+        for kind in sorted(enough, key=lambda kind: -len(training_rows[kind]))
+    }
 
 
-def _weights(model: Model, hearing: Hearing) -> dict[str, float]:
-    """Within a panel, the pool's shares; between panels, by how narrow their curves are."""
+def _weights(model: Model, stack: Stack) -> dict[str, float]:
+    """Within an ensemble, the pool's shares; between ensembles, by how narrow their curves are."""
     sharpness = np.array(
-        [1 / np.median(np.exp(v.log_curves[:2000].clip(-20)).sum(axis=1)) for v in hearing.verdicts]
+        [1 / np.median(np.exp(v.log_curves[:2000].clip(-20)).sum(axis=1)) for v in stack.pooled]
     )
     return {
         name: float(share * part)
-        for panel, part in zip(model.panels, sharpness / sharpness.sum(), strict=True)
-        for name, share in zip(panel.experts.names, panel.pool.shares, strict=True)
+        for ensemble, part in zip(model.ensembles, sharpness / sharpness.sum(), strict=True)
+        for name, share in zip(ensemble.experts.names, ensemble.pool.shares, strict=True)
     }

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from chartadate.formats import limits
-from chartadate.formats.columns import match_columns
 from chartadate.formats.marked_dates import marked_date
 from chartadate.formats.records import CharterRecord, FormatError, Problem, Reading, WebImage
+from chartadate.formats.tables.columns import match_columns
 
 WIDEST_REQUEST = 4000
 SAFE_WIDTH = 1200  # for servers that refuse larger sizes

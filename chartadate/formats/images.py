@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
+from PIL.Jpeg2KImagePlugin import Jpeg2KImageFile
 
 from chartadate.formats import limits
 from chartadate.formats.records import FormatError
@@ -18,6 +19,7 @@ from chartadate.formats.records import FormatError
 # Pillow knows many more, some through outside programs; archives use these.
 KINDS = ("JPEG", "PNG", "TIFF", "JPEG2000", "WEBP", "BMP", "GIF")
 STRIP_ROWS = 64
+JPEG2000_STARTS = (b"\xff\x4f\xff\x51", b"\0\0\0\x0cjP  ")
 # A JPEG 2000 codestream's start, then its coding style, which gives the count of halvings.
 JPEG2000_LEVELS = re.compile(rb"\xff\x4f\xff\x51.{38,2000}?\xff\x52\x00.{6}(.)", re.DOTALL)
 
@@ -33,6 +35,20 @@ class ImageError(FormatError):
         self.fault = fault
 
 
+class _Jpeg2000(Jpeg2KImageFile):
+    """Pillow's plugin with a `draft`, as JPEG has: a coarser level decodes many times quicker."""
+
+    def draft(self, mode: str | None, size: tuple[int, int] | None) -> None:
+        if size and self.fp and self.tile:
+            self.fp.seek(0)
+            levels = JPEG2000_LEVELS.search(self.fp.read(1_000_000))
+            wanted = max(max(self.size) // max(size), 1).bit_length() - 1
+            self.reduce = times = min(wanted, levels[1][0] if levels else 0)
+            # `load` rounds the reduced size to the nearest pixel, but the decoder rounds up.
+            self._size = self.width + -self.width % 2**times, self.height + -self.height % 2**times
+
+
+Image.register_open("JPEG2000", _Jpeg2000, lambda start: start.startswith(JPEG2000_STARTS))
 TOO_LARGE = f"has more than {limits.PIXELS // 1_000_000} megapixels"
 
 
@@ -82,8 +98,6 @@ def upright(image: Image.Image, longest: int | None = None, *, grey: bool = Fals
     image.draft(
         "L" if grey else None, (int(image.width / shrink) or 1, int(image.height / shrink) or 1)
     )
-    if image.format == "JPEG2000":
-        _halve(image, int(np.log2(shrink)))
     image.load()
     ImageOps.exif_transpose(image, in_place=True)
     picture = _eight_bit(image)
@@ -93,15 +107,6 @@ def upright(image: Image.Image, longest: int | None = None, *, grey: bool = Fals
     if longest:
         picture.thumbnail((longest, longest))
     return picture.copy() if picture is image else picture  # a plain picture, free of its file
-
-
-def _halve(image: Any, times: int) -> None:
-    """Have a JPEG 2000 decoded at a coarser one of its levels, which is many times quicker."""
-    image.fp.seek(0)
-    levels = JPEG2000_LEVELS.search(image.fp.read(1_000_000))
-    image.reduce = times = min(times, levels[1][0] if levels else 0)
-    # Pillow rounds the reduced size to the nearest pixel, but its decoder rounds up.
-    image._size = tuple(side + -side % 2**times for side in image.size)
 
 
 def _rescaled(image: Image.Image) -> Image.Image:
@@ -130,3 +135,9 @@ def _eight_bit(image: Image.Image) -> Image.Image:
         paper.paste(ink, mask=ink)
         return paper
     return image.convert("L") if image.mode == "1" else image
+
+
+def encoded(picture: Image.Image, kind: str, **options: Any) -> bytes:
+    file = io.BytesIO()
+    picture.save(file, kind, **options)
+    return file.getvalue()

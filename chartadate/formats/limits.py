@@ -1,5 +1,10 @@
 """The largest input that is read. docs/formats.md states these figures."""
 
+import zipfile
+from pathlib import Path
+
+from chartadate.formats.records import FormatError
+
 MEGABYTE = 1_000_000
 
 PIXELS = 300_000_000
@@ -26,3 +31,22 @@ REDIRECTS = 10
 
 def megabytes(size: int) -> str:
     return f"{size / MEGABYTE:,.0f} MB"
+
+
+def check_expansion(path: Path, members: list[zipfile.ZipInfo], limit: int) -> int:
+    """How much a ZIP unpacks to, if that is within `limit` and in proportion to its size."""
+    unpacked = sum(member.file_size for member in members)
+    in_proportion = max(ZIP_ALLOWANCE_BYTES, ZIP_EXPANSION * path.stat().st_size)
+    if unpacked > min(limit, in_proportion):
+        raise FormatError(
+            f"The file would unpack to {megabytes(unpacked)}; "
+            f"for its size the limit is {megabytes(min(limit, in_proportion))}."
+        )
+    if len(members) > ZIP_FILES:
+        raise FormatError(f"The ZIP holds more than {ZIP_FILES:,} files.")
+    return unpacked
+
+
+def check_size(path: Path, limit: int) -> None:
+    if (size := path.stat().st_size) > limit:
+        raise FormatError(f"The file has {megabytes(size)}; the limit is {megabytes(limit)}.")

@@ -6,9 +6,8 @@ from pathlib import Path
 
 from chartadate.dates.ranges import YearRange
 from chartadate.dates.spellings import DateError, parse_date
-from chartadate.formats.exported import ExportedCharter
+from chartadate.formats.encodings import open_text
 from chartadate.formats.records import CONTRIBUTORS, PRACTICE_MARK, CharterRecord
-from chartadate.formats.text import open_text
 
 HEADING = re.compile(r"=== (.+) ===")
 DETAIL = re.compile(r"--- (\w+): (.*)")
@@ -17,7 +16,7 @@ LOOKALIKE = re.compile(r"^(?=\\*(?:===|---) )", re.MULTILINE)
 ESCAPED = re.compile(r"^\\(?=\\*(?:===|---) )", re.MULTILINE)
 
 
-def write_texts(charters: Iterable[ExportedCharter], path: Path) -> None:
+def write_texts(charters: Iterable[CharterRecord], path: Path) -> None:
     with path.open("w", encoding="utf-8", errors="replace") as file:
         for charter in charters:
             details = {

@@ -1,10 +1,10 @@
-"""What every reader gives: charters, and problems with the rows that it could not read."""
+"""What readers give and writers take: charters, and the problems of rows that cannot be read."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from chartadate.dates.ranges import YearRange
+from chartadate.dates.ranges import YearEstimate, YearRange
 from chartadate.errors import ChartadateError
 
 # Metadata that has a meaning here.
@@ -68,7 +68,13 @@ class CharterRecord:
     note: str = ""  # what the archivist should know of how it was read
     file: str = ""
     row: int | None = None
+    estimate: YearEstimate | None = None  # on the way out only
     folder: str = ""  # given where the id is only a file's number, which other folders reuse
+
+    @property
+    def pages(self) -> list[tuple[str, str]]:
+        """The path and the name of each image file."""
+        return [(image.name, image.title) for image in self.images if isinstance(image, ImageFile)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,3 +101,12 @@ class Problem:
 
 
 Reading = CharterRecord | Problem
+
+
+def is_address(source: str) -> bool:
+    return source.lower().startswith(("http://", "https://"))
+
+
+def web_image(address: str) -> WebImage:
+    last = address.split("?")[0].rstrip("/").rsplit("/", 1)[-1].lower()
+    return WebImage(address, manifest="manifest" in last or last.endswith(".json"))

@@ -1,6 +1,7 @@
 """Whether a catalogue's words describe an original, a copy or a forgery."""
 
 import re
+from enum import StrEnum
 
 _FORGERY = re.compile(
     r"forge[dr]|spurious|f[äa]lsch|f[öo]rfalsk|vervals|\bfaux|\bfals(?:um|o|ifi|yfi)|pseudo"
@@ -12,11 +13,17 @@ _ORIGINAL = re.compile(r"\W*(?:or\b|or[iy]g|ausfertigung|$)")
 _LOST = re.compile(r"\b(?:lost|perd[iu]|verloren|deperdit|f[öo]rlora|ta[bp]t)")
 
 
-def tradition_of(wording: str) -> str | None:
+class Tradition(StrEnum):
+    ORIGINAL = "original"
+    COPY = "copy"
+    FORGERY = "forgery"
+
+
+def tradition_of(wording: str) -> Tradition | None:
     """None where the wording does not say. No wording at all stands for an original."""
     wording = wording[:1000].lower()
     if _FORGERY.search(wording):
-        return "forgery"
+        return Tradition.FORGERY
     if _ORIGINAL.match(wording):
-        return "copy" if _LOST.search(wording) else "original"
-    return "copy" if _COPY.search(wording) else None
+        return Tradition.COPY if _LOST.search(wording) else Tradition.ORIGINAL
+    return Tradition.COPY if _COPY.search(wording) else None

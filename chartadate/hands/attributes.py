@@ -1,8 +1,8 @@
-"""How a class of hands explains its features: yes-or-no ones and measured ones.
+"""How a cluster of hands explains its features: yes-or-no ones and measured ones.
 
-As in AutoClass, features are independent within a class and each class's parameters are
+As in AutoClass, features are independent within a cluster and each cluster's parameters are
 integrated out. Unlike there, the prior is centred on the whole collection, and each feature has
-its own unknown contrast: how far the classes differ in it, from not at all to completely. So a
+its own unknown contrast: how far the clusters differ in it, from not at all to completely. So a
 feature that says nothing costs nothing, and hundreds of them cannot outvote the telling ones.
 """
 
@@ -10,31 +10,28 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.special import digamma, gammaln, rel_entr, softmax
 
-Floats = NDArray[np.floating[Any]]
-Labels = NDArray[np.intp]
+from chartadate.arrays import Floats, Indices
 
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    """What one division into classes makes of a set of features."""
+    """What one partition into clusters makes of a set of features."""
 
-    evidence: float  # log probability of the values, given the division
-    totals: list[Floats]  # each term summed, (classes + 1, features); the last class is empty
-    contrast: Floats  # (features,) variance between classes over that within
+    evidence: float  # log probability of the values, given the partition
+    totals: list[Floats]  # each term summed, (clusters + 1, features); the last is empty
+    contrast: Floats  # (features,) variance between clusters over that within
 
 
 class Attributes(ABC):
     """Features of one kind: (hands, features) with NaN where unknown, and a weight for each."""
 
     CONTRASTS: tuple[float, ...]
-    # Functions of the values, zero where unknown, whose sums are all that a class needs.
+    # Functions of the values, zero where unknown, whose sums are all that a cluster needs.
     terms: list[Floats]
 
     def __init__(self, values: Floats, weights: Floats | None = None) -> None:
@@ -51,8 +48,8 @@ class Attributes(ABC):
         # For distances: the features keep their proportions, at a mean variance of one.
         self.scaled = deviations / np.sqrt(variances[varies].mean() if varies.any() else 1)
 
-    def fit(self, labels: Labels) -> Fit:
-        """Hands labelled -1 are in no class yet."""
+    def fit(self, labels: Indices) -> Fit:
+        """Hands labelled -1 are in no cluster yet."""
         placed = np.flatnonzero(labels >= 0)
         members = csr_array(
             (np.ones(len(placed)), (labels[placed], placed)), (labels.max() + 2, len(labels))
@@ -62,8 +59,8 @@ class Attributes(ABC):
         between = np.divide(self.CONTRASTS, np.add(self.CONTRASTS, 1)) @ belief
         return Fit(evidence, totals, between / (1 - between))
 
-    def log_likelihood(self, fit: Fit, labels: Labels) -> Floats:
-        """(hands, classes + 1). Each hand is left out of its own class, which it would flatter."""
+    def log_likelihood(self, fit: Fit, labels: Indices) -> Floats:
+        """(hands, clusters + 1). Each hand is left out of its own, which it would flatter."""
         result = self._weighted @ np.hstack(self._factors(fit.totals, fit.contrast), dtype="f4").T
         placed = np.flatnonzero(labels >= 0)
         own = labels[placed]
@@ -78,7 +75,7 @@ class Attributes(ABC):
 
     @abstractmethod
     def influence(self, fit: Fit) -> Floats:
-        """(classes + 1, features): each class's divergence from the collection, in nats."""
+        """(clusters + 1, features): each cluster's divergence from the collection, in nats."""
 
     @abstractmethod
     def _evidence(self, totals: Sequence[Floats]) -> Floats:
@@ -86,7 +83,7 @@ class Attributes(ABC):
 
     @abstractmethod
     def _factors(self, totals: Sequence[Floats], contrast: Floats) -> list[Floats]:
-        """Each class's log likelihood of a further hand, as coefficients of that hand's terms."""
+        """Each cluster's log likelihood of a further hand, as coefficients of that hand's terms."""
 
 
 class YesNo(Attributes):
@@ -121,11 +118,11 @@ class YesNo(Attributes):
         return self.weights * (rel_entr(share, self._usual) + rel_entr(1 - share, 1 - self._usual))
 
 
-class Measured(Attributes):
-    """Normal features. Each class has its own means and variances: some scribes vary more."""
+class Continuous(Attributes):
+    """Normal features. Each cluster has its own means and variances: some scribes vary more."""
 
     CONTRASTS = (0.0, 0.15, 0.5, 1.5, 4.0, 12.0, 40.0)
-    # The prior on a class's variance is worth this many hands.
+    # The prior on a cluster's variance is worth this many hands.
     PRIOR_HANDS = 2.0
 
     def __init__(self, values: Floats, weights: Floats | None = None) -> None:
@@ -136,7 +133,7 @@ class Measured(Attributes):
     def _posterior(
         self, totals: Sequence[Floats], contrast: Floats
     ) -> tuple[Floats, Floats, Floats]:
-        """The mean, its variance as a multiple of the class's, and the sum of squares about it."""
+        """The mean, its variance as a multiple of the cluster's, and the squares about it."""
         squares, sums, counts = totals
         doubt = contrast / (1 + contrast * counts)
         return doubt * sums, doubt, squares - doubt * sums**2 + self.PRIOR_HANDS / (1 + contrast)
@@ -153,7 +150,7 @@ class Measured(Attributes):
         return twice.sum(1) / 2 + (gammaln(freedom / 2) - gammaln(prior / 2)).sum(0)
 
     def _normal(self, totals: Sequence[Floats], contrast: Floats) -> tuple[Floats, Floats]:
-        """A normal in place of Student's t, so that all classes are scored in one product."""
+        """A normal in place of Student's t, so that all clusters are scored in one product."""
         mean, doubt, squares = self._posterior(totals, contrast)
         return mean, (1 + doubt) * squares / (totals[2] + self.PRIOR_HANDS)
 
@@ -167,9 +164,9 @@ class Measured(Attributes):
 
 
 def _log_rising(start: Floats, steps: Floats) -> Floats:
-    """Sum over classes of log(gamma(start + steps) / gamma(start)): a beta-binomial's factors.
+    """Sum over clusters of log(gamma(start + steps) / gamma(start)): a beta-binomial's factors.
 
-    `start` is (contrasts, features) and `steps` (classes, features). Small classes repeat the
+    `start` is (contrasts, features) and `steps` (clusters, features). Small clusters repeat the
     same few whole numbers, so each is worked out once.
     """
     features = steps.shape[1]

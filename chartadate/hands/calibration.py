@@ -1,6 +1,6 @@
 """How close is close enough: the chance of "same hand", or how unusual a distance is."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import expit
 
-from chartadate.features.image.arrays import Floats, evenly
-from chartadate.hands.matching import hand_distances
+from chartadate.arrays import Floats, evenly
+from chartadate.vectors import cosine_distances
 
 # Fewer known hands than this say too little about how much one hand varies.
 FEWEST_HANDS = 5
@@ -20,8 +20,8 @@ GRID = np.linspace(0, 2, 2001)
 
 @dataclass(frozen=True)
 class Calibration:
-    shares: NDArray[np.float64]  # of the collection's pairs that are within each distance of GRID
-    curve: NDArray[np.float64]  # the log odds' intercept and slope; empty if too little is known
+    shares: Floats  # of the collection's pairs that are within each distance of GRID
+    curve: Floats  # the log odds' intercept and slope; empty if too little is known
 
     @classmethod
     def fit(
@@ -29,7 +29,7 @@ class Calibration:
     ) -> Self:
         """`hands` names each row's hand, or is "" there; `rejected` pairs are known to differ."""
         sample = vectors[evenly(len(vectors), MOST_ROWS)]
-        everyone = _counts(hand_distances(sample, sample)[np.triu_indices(len(sample), 1)])
+        everyone = _counts(cosine_distances(sample, sample)[np.triu_indices(len(sample), 1)])
         # One pair more than was seen, so that no distance is called impossible.
         shares = (everyone.cumsum() + 1) / (everyone.sum() + 1)
 
@@ -38,44 +38,37 @@ class Calibration:
         )
         known = np.flatnonzero(names[labels] != "")
         queries = known[evenly(len(known), MOST_ROWS)]
-        table = hand_distances(vectors[queries], vectors[known])
+        table = cosine_distances(vectors[queries], vectors[known])
         alike = labels[queries, None] == labels[known]
         # A pair that is met from both of its ends counts once.
         weight = len(known) / max(1, 2 * len(queries))
         same = _counts(table[alike & (queries[:, None] != known)]) * weight
         different = _counts(table[~alike]) * weight
         different += _counts(
-            np.array([hand_distances(vectors[a], vectors[b]) for a, b in rejected])
+            np.array([cosine_distances(vectors[a], vectors[b]) for a, b in rejected])
         )
         repeated = ((sizes > 1) & (names != "")).sum()
         if repeated < FEWEST_HANDS or same.sum() < FEWEST_PAIRS:
             return cls(shares, np.zeros(0))
         return cls(shares, _logistic(same, different))
 
-    def probability(self, distances: ArrayLike) -> NDArray[np.float64] | None:
+    def probability(self, distances: ArrayLike) -> Floats | None:
         """The chance that charters so far apart are in one hand, if the known hands can tell."""
         if not self.curve.size:
             return None
         return expit(self.curve[0] + self.curve[1] * np.asarray(distances))
 
-    def unusual(self, distances: ArrayLike) -> NDArray[np.float64]:
+    def unusual(self, distances: ArrayLike) -> Floats:
         """The share of the collection's pairs that are at least as close."""
         return np.interp(np.asarray(distances), GRID, self.shares)
 
-    def to_arrays(self) -> dict[str, NDArray]:
-        return {"shares": self.shares, "curve": self.curve}
 
-    @classmethod
-    def from_arrays(cls, arrays: Mapping[str, NDArray]) -> Self:
-        return cls(arrays["shares"], arrays["curve"])
-
-
-def _counts(distances: NDArray) -> NDArray[np.float64]:
+def _counts(distances: NDArray) -> Floats:
     steps = np.minimum(distances / GRID[1], len(GRID) - 1).astype(np.intp)
     return np.bincount(steps, minlength=len(GRID)).astype(float)
 
 
-def _logistic(same: NDArray, different: NDArray) -> NDArray[np.float64]:
+def _logistic(same: NDArray, different: NDArray) -> Floats:
     """Platt's scaling, whose softened targets keep a perfect separation from giving certainty."""
     from sklearn.linear_model import LogisticRegression
 

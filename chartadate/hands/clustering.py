@@ -1,179 +1,178 @@
-"""Bayesian classes of hands, in the manner of AutoClass: the data choose how many there are.
+"""Clusters of hands, by measured script, letter-forms or both, and what marks each out."""
 
-The search cuts Ward's tree at many heights, lets each hand move to the class that predicts it
-best, and keeps the most probable division. It then grows the tree again from the features that
-proved telling.
-"""
-
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
-from scipy.cluster.hierarchy import fcluster, linkage
-from scipy.spatial.distance import pdist
-from scipy.special import gammaln, logsumexp, softmax
 
-from chartadate.hands.attributes import Attributes, Fit, Floats, Labels
-from chartadate.hands.layout import principal_components
-from chartadate.progress import Progress, silent
+from chartadate.arrays import Floats, Indices
+from chartadate.errors import ChartadateError
+from chartadate.hands.attributes import Continuous, YesNo
+from chartadate.hands.letterforms import Description, Letterform, presence_matrix, tally
+from chartadate.hands.measures import MEASURES
+from chartadate.hands.mixture import fit_mixture, joint_points
+from chartadate.progress import Progress
+from chartadate.vectors import principal_components
 
-TREE_HANDS = 3000  # the tree is grown on a sample of this size
-MOST_MEMBERSHIPS = 10_000_000  # hands times classes
-TREE_AXES = (12, 96, 30, 6)  # in each round
-MOVES = 12
+MOST_AXES = 80
+PAGES_IN_FULL = 8
+LATER_PAGES_WORTH = 0.4
+LARGE_COLLECTION = 50
+ALL_ROUND = "All-round likeness"
+SCRIPT_MEASURES = (ALL_ROUND, *MEASURES)
+MOST_WEIGHT = 5.0
+CONVINCING_ODDS = 100
+# Below this a feature hardly differs from the collection's, in nats.
+LEAST_INFLUENCE = 0.02
+
+
+@dataclass(frozen=True)
+class Weights:
+    """How much each feature counts. Only their ratios matter, and zero leaves a feature out."""
+
+    script: Mapping[str, float] = field(default_factory=lambda: {ALL_ROUND: 1.0})
+    letterforms: float = 0.0
+    # Letter-forms that count more or less than the rest.
+    forms: Mapping[int, float] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        weights = [*self.script.values(), self.letterforms, *self.forms.values()]
+        if not all(0 <= weight <= MOST_WEIGHT for weight in weights):
+            raise ChartadateError(f"A weight must be between 0 and {MOST_WEIGHT:g}.")
+
+    @property
+    def measures(self) -> dict[str, float]:
+        return {name: self.script[name] for name in SCRIPT_MEASURES if self.script.get(name)}
+
+
+@dataclass(frozen=True)
+class Driver:
+    feature: str
+    influence: float  # how far the cluster departs from the collection in it, in nats
+    here: float  # the cluster's mean, or for a letter-form its share of hands
+    elsewhere: float
+    is_share: bool
 
 
 @dataclass(frozen=True, eq=False)
-class Classes:
-    """The most probable division that was found. Class 0 is the largest."""
+class Clustering:
+    """Charters in clusters, which are numbered from 0, the largest first.
 
-    labels: Labels  # (hands,)
-    memberships: Floats  # (hands, classes); rows sum to one
-    influence: list[Floats]  # for each set of attributes, (classes, features)
-    log_odds: float  # against a single class
+    If the script counted, the first rows are those of the index.
+    """
 
-    @property
-    def count(self) -> int:
-        return int(self.memberships.shape[1])
-
-
-@dataclass(frozen=True, eq=False)
-class _Division:
-    labels: Labels
-    fits: list[Fit]
-    concentration: float
-    score: float
+    key: str  # names what it was made from
+    ids: Indices
+    labels: Indices
+    probabilities: Floats
+    seconds: Indices  # each charter's next likeliest cluster
+    second_probabilities: Floats
+    log_odds: float  # against a single cluster
+    points: Floats
+    forms: list[int]
+    form_influence: Floats  # (clusters, forms)
 
     @property
-    def sizes(self) -> Labels:
-        return np.bincount(self.labels[self.labels >= 0])
+    def doubtful(self) -> bool:
+        """Whether a single cluster would explain the charters nearly as well."""
+        return len(self.sizes) > 1 and bool(self.log_odds < np.log(CONVINCING_ODDS))
+
+    @property
+    def sizes(self) -> Indices:
+        return np.bincount(self.labels)
+
+    def second(self, row: int) -> tuple[int, float]:
+        return int(self.seconds[row]), float(self.second_probabilities[row])
+
+    def members(self, label: int) -> Indices:
+        """The rows of a cluster, the most typical first."""
+        rows = np.flatnonzero(self.labels == label)
+        return rows[np.linalg.norm(self.points[rows] - self.points[rows].mean(0), axis=1).argsort()]
+
+    def drivers(
+        self,
+        label: int,
+        traits: Mapping[str, Floats],
+        described: Mapping[int, Description],
+        vocabulary: Mapping[int, Letterform],
+    ) -> list[Driver]:
+        """The cluster's most telling letter-forms and traits of script, the most telling first."""
+        members = set(self.ids[self.labels == label].tolist())
+        here, elsewhere = (
+            tally((described[key] for key in keys), self.forms)
+            for keys in (described.keys() & members, described.keys() - members)
+        )
+        found = [
+            Driver(str(vocabulary[form]), strength, inside, outside, True)
+            for form, strength in zip(self.forms, self.form_influence[label], strict=True)
+            if (inside := here[form].share) is not None
+            and (outside := elsewhere[form].share) is not None
+        ]
+        # The axes that the clusters were found on have no names, so readable traits stand for them.
+        values = np.array([*traits.values()], ndmin=2)
+        own = self.labels[: values.shape[1]] == label
+        if own.any() and not own.all():
+            measured = Continuous(values.T)
+            influence = measured.influence(measured.fit(self.labels[: len(own)]))[label]
+            found += [
+                Driver(name, strength, float(row[own].mean()), float(row[~own].mean()), False)
+                for name, row, strength in zip(traits, values, influence, strict=True)
+            ]
+        telling = (one for one in found if one.influence >= LEAST_INFLUENCE)
+        return sorted(telling, key=lambda one: -one.influence)
 
 
-def find_classes(
-    attributes: Sequence[Attributes], seed: int = 0, progress: Progress = silent
-) -> Classes:
-    """Divide one or more hands, each a row in every set of attributes."""
-    random = np.random.default_rng(seed)
-    hands = len(attributes[0].known)
-    best = single = _divide(attributes, np.zeros(hands, np.intp))
-    if hands > 2 and any(one.weights.any() for one in attributes):
-        for done, axes in enumerate(TREE_AXES):
-            progress(done / len(TREE_AXES), "Looking for classes of hands")
-            count = len(best.sizes)
-            counts = (2, hands) if done < 2 else (count // 2, 2 * count + 4)
-            found = _best_cut(attributes, _points(attributes, best, axes), counts, random)
-            if found.score > best.score + 1e-6:
-                best = found
-            elif done >= 2:
-                break
-    by_size = np.argsort(np.argsort(-best.sizes, kind="stable"))
-    best = _divide(attributes, by_size[best.labels])
-    return Classes(
-        best.labels,
-        softmax(_affinities(attributes, best)[:, :-1], axis=1),
-        [one.influence(fit)[:-1] for one, fit in zip(attributes, best.fits, strict=True)],
-        best.score - single.score,
-    )
-
-
-def joint_points(attributes: Sequence[Attributes], axes: int = 50) -> Floats:
-    """The hands in one space, for a map or a tree."""
-    columns = [one.scaled * np.sqrt(one.weights) for one in attributes]
-    return principal_components(np.hstack(columns), axes)
-
-
-def _divide(attributes: Sequence[Attributes], labels: Labels) -> _Division:
-    """Score a division: the evidence for it, and its prior under a Dirichlet process."""
-    placed = labels >= 0
-    labels = labels.copy()
-    _, labels[placed], sizes = np.unique(labels[placed], return_inverse=True, return_counts=True)
-    fits = [one.fit(labels) for one in attributes]
-    # Capped, or every hand in a class of its own would be as probable as all in one.
-    concentrations = np.geomspace(0.1, len(labels) / 3, 30)
-    priors = (
-        (len(sizes) - 0.5) * np.log(concentrations)
-        + gammaln(concentrations)
-        - gammaln(concentrations + sizes.sum())
-    )
-    score = sum(fit.evidence for fit in fits) + logsumexp(priors) + gammaln(sizes).sum()
-    concentration = concentrations[priors.argmax()]
-    return _Division(labels, fits, concentration, score if placed.all() else -np.inf)
-
-
-def _affinities(attributes: Sequence[Attributes], division: _Division) -> Floats:
-    """(hands, classes + 1) log probabilities, given all other hands. The last class is new."""
-    labels, sizes = division.labels, division.sizes
-    result = np.tile(np.log([*sizes, division.concentration], dtype=np.float32), (len(labels), 1))
-    placed = np.flatnonzero(labels >= 0)
-    others = sizes[labels[placed]] - 1
-    result[placed, labels[placed]] = np.log(np.where(others, others, division.concentration))
-    result[placed[others == 0], -1] = -np.inf
-    for one, fit in zip(attributes, division.fits, strict=True):
-        result += one.log_likelihood(fit, labels)
-    return result
-
-
-def _settle(
-    attributes: Sequence[Attributes], labels: Labels, random: np.random.Generator
-) -> _Division:
-    """Move hands to the classes that predict them best, and return the best division met."""
-    best = division = _divide(attributes, labels)
-    failures = 0
-    for _ in range(MOVES):
-        labels, count = division.labels, len(division.sizes)
-        wanted = _affinities(attributes, division)[:, : _most_classes(len(labels))].argmax(1)
-        if (wanted == labels).all():
+def find_clusters(
+    key: str,
+    measured: Sequence[int],
+    measures: Sequence[tuple[Floats, float]],
+    described: Mapping[int, Description],
+    forms: Mapping[int, float],
+    progress: Progress,
+) -> Clustering:
+    """Each of the `measures` has a row for each of the `measured` charters, and a weight."""
+    ids = [*measured, *sorted(described.keys() - set(measured))]
+    axes = script_axes(measures) if measures else np.zeros((0, 0))
+    axes = np.pad(axes, ((0, len(ids) - len(axes)), (0, 0)), constant_values=np.nan)
+    script_weight = max((weight for _, weight in measures), default=0.0)
+    # Weights all above one would count the evidence twice, and find clusters in noise.
+    usual = np.mean([script_weight] * axes.shape[1] + [*forms.values()] or [1])
+    presence = presence_matrix(described, ids, list(forms))
+    letterforms = YesNo(presence, np.array([*forms.values()]) / usual)
+    for share in evidence_shares(len(measured)):
+        script = Continuous(axes, np.full(axes.shape[1], share * script_weight / usual))
+        mixture = fit_mixture([script, letterforms], progress=progress)
+        if mixture.count > 1:
             break
-        # If all moved at once, two hands could swap classes for ever.
-        moving = (labels < 0) | (random.random(len(labels)) < 0.8)
-        founders = np.flatnonzero(moving & (wanted == count))
-        wanted[founders] += np.arange(len(founders)) % max(_most_classes(len(labels)) - count, 1)
-        division = _divide(attributes, np.where(moving, wanted, labels))
-        failures = 0 if division.score > best.score + 1e-3 * len(labels) else failures + 1
-        best = max(best, division, key=lambda one: one.score)
-        if failures == 2:
-            break
-    return best
+    own = np.arange(mixture.count) == mixture.labels[:, None]
+    others, points = mixture.memberships * ~own, joint_points([script, letterforms]).astype("f4")
+    ranked = mixture.labels, mixture.memberships[own], others.argmax(1), others.max(1)
+    influence = mixture.influence[1].astype("f4")
+    return Clustering(key, np.array(ids), *ranked, mixture.log_odds, points, list(forms), influence)
 
 
-def _most_classes(hands: int) -> int:
-    return max(MOST_MEMBERSHIPS // hands, 20)
+def script_axes(measures: Iterable[tuple[Floats, float]]) -> Floats:
+    """The main axes of (hands, numbers) measures, each counting by its weight whatever its size.
 
-
-def _points(attributes: Sequence[Attributes], best: _Division, axes: int) -> Floats:
-    """The hands in a space for the tree: at first the main axes, later the telling features."""
-    learnt = len(best.sizes) > 1
-    columns = [
-        one.scaled * np.sqrt(one.weights * (fit.contrast if learnt else 1))
-        for one, fit in zip(attributes, best.fits, strict=True)
+    The clusters treat features as independent. Hundreds of bins that rise and fall together
+    would each count as fresh evidence, and split every hand in the collection.
+    """
+    scaled = [
+        values * np.sqrt(weight / max(values.var(0).sum(), 1e-12)) for values, weight in measures
     ]
-    return principal_components(np.hstack(columns), axes)
+    hands = len(scaled[0])
+    return principal_components(
+        np.hstack(scaled), min(round(2 * hands**0.5), hands // 2, MOST_AXES)
+    )
 
 
-def _best_cut(
-    attributes: Sequence[Attributes],
-    points: Floats,
-    counts: tuple[int, int],
-    random: np.random.Generator,
-) -> _Division:
-    """Try numbers of classes that rise in coarse steps, then close in on the best."""
-    hands = len(points)
-    sample = np.sort(random.permutation(hands)[:TREE_HANDS])
-    tree = linkage(pdist(points[sample]), "ward")
-    tried: dict[int, _Division] = {}
+def evidence_shares(hands: int) -> list[float]:
+    """How much of its likelihood a page counts for: each in turn, until clusters are found.
 
-    def score(count: int) -> float:
-        if count not in tried:
-            labels = np.full(hands, -1, np.intp)
-            labels[sample] = fcluster(tree, count, "maxclust")
-            tried[count] = _settle(attributes, labels, random)
-        return tried[count].score
-
-    most = max(min(counts[1], len(sample) * 3 // 4, _most_classes(hands)), 2)
-    least = min(max(counts[0], 2), most)
-    steps = np.geomspace(least, most, int(np.log2(most / least)) + 3)
-    count = max(sorted({round(one) for one in steps}), key=score)
-    for ratio in (1.4, 1.2, 1.1, 1.03):
-        step = max(round(count * (ratio - 1)), 1)
-        count = max((count, max(count - step, 2), min(count + step, most)), key=score)
-    return tried[count]
+    Pages written in one stint or photographed together are more alike than a scribe's pages are
+    in general. At full weight, every such run would earn a cluster of its own. But where no scribe
+    recurs in a large collection, it takes the full weight to find its broad kinds of script.
+    """
+    full = min(hands, PAGES_IN_FULL)
+    tempered = (full + LATER_PAGES_WORTH * (hands - full)) / max(hands, 1)
+    return [tempered, 1.0] if hands >= LARGE_COLLECTION else [tempered]

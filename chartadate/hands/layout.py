@@ -4,34 +4,23 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.cluster.hierarchy import dendrogram, linkage
-from scipy.linalg import eigh
 from scipy.spatial.distance import pdist
 
-from chartadate.hands.attributes import Floats
+from chartadate.arrays import Floats
+from chartadate.vectors import principal_components
 
-PLAIN_MAP_CLASSES = 3
+PLAIN_MAP_CLUSTERS = 3
 PLAIN_MAP_HANDS = 30
 MAPPED_HANDS = 1200
 
 
-def principal_components(points: Floats, count: int) -> Floats:
-    """Coordinates along at most `count` main axes, the widest first."""
-    centred = np.asarray(points, np.float64) - points.mean(0)
-    if not centred.size:
-        return centred
-    wide = len(centred) < centred.shape[1]
-    variances, axes = eigh(centred @ centred.T if wide else centred.T @ centred)
-    keep = np.flatnonzero(variances > max(variances[-1] * 1e-9, 1e-12))[::-1][:count]
-    return axes[:, keep] * np.sqrt(variances[keep]) if wide else centred @ axes[:, keep]
-
-
-def flat_map(points: Floats, classes: int) -> Floats:
+def flat_map(points: Floats, clusters: int) -> Floats:
     """(hands, 2) places on a map on which like hands lie together.
 
-    Two axes can show a few classes truly. Many need t-SNE, which is slow, so it places a sample
+    Two axes can show a few clusters truly. Many need t-SNE, which is slow, so it places a sample
     and the rest go among their nearest neighbours in that.
     """
-    if classes <= PLAIN_MAP_CLASSES or len(points) <= PLAIN_MAP_HANDS:
+    if clusters <= PLAIN_MAP_CLUSTERS or len(points) <= PLAIN_MAP_HANDS:
         places = principal_components(points, 2)
         return np.pad(places, ((0, 0), (0, 2 - places.shape[1])))
     from sklearn.manifold import TSNE

@@ -8,7 +8,8 @@ from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+
+from chartadate.arrays import Floats
 
 # A hand with the first letter-form also has the second.
 Rule = tuple[int, int]
@@ -90,7 +91,7 @@ def describe(
 
 def presence_matrix(
     descriptions: Mapping[int, Description], charters: Sequence[int], forms: Sequence[int]
-) -> NDArray[np.float32]:
+) -> Floats:
     """(charters, forms) of 1, 0, and NaN where it is unknown or the hand is not described."""
     column = {form: index for index, form in enumerate(forms)}
     matrix = np.full((len(charters), len(forms)), np.nan, np.float32)

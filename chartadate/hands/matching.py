@@ -1,18 +1,14 @@
-"""The default ranking of hands: one vector for each charter, and the nearest among them."""
+"""The default ranking of hands: one vector for each charter."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from chartadate.features.image.arrays import Floats
-from chartadate.features.image.pooling import Charters, ShapePool, sample_of
-from chartadate.features.image.vectors import BATCH, neighbours, unit_rows
-from chartadate.features.image.vectors import cosine_distances as hand_distances
-
-__all__ = ["MOST_CHARTERS", "HandSpace", "hand_distances", "nearest", "neighbours"]
+from chartadate.arrays import Floats
+from chartadate.batches import slices
+from chartadate.image.encoders import Charters, ShapePool, sample_of
+from chartadate.vectors import BATCH, principal_axes, unit_rows
 
 MOST_CHARTERS = 1500
 # More axes than this would be fitted to single pages, and would not serve a new one.
@@ -37,13 +33,10 @@ class HandSpace:
         sample = sample_of(charters, MOST_CHARTERS, seed)
         pool = ShapePool.fit(sample, "letters")
         rows = pool.transform(sample)
-        squares, mixes = np.linalg.eigh((rows @ rows.T).astype(float))
-        count = max(1, len(rows) // CHARTERS_PER_AXIS)
-        squares, mixes = squares[::-1][:count].clip(1e-6), mixes[:, ::-1][:, :count]
-        axes = rows.T @ (mixes / np.sqrt(squares)).astype(np.float32)
+        squares, axes = principal_axes(rows, max(1, len(rows) // CHARTERS_PER_AXIS))
         strength = len(rows) / (len(rows) + HALF_WHITENED)
         weights = (squares[-1] / squares) ** (strength / 2)
-        if count < ENOUGH_AXES:
+        if len(squares) < ENOUGH_AXES:
             weights = np.r_[weights, np.ones(len(axes))]
         return cls(pool, axes, weights.astype(np.float32))
 
@@ -54,9 +47,8 @@ class HandSpace:
         """
         places = np.zeros((len(charters), len(self.weights)), np.float32)
         count = self.axes.shape[1]
-        for start in range(0, len(charters), BATCH):
-            rows = self.pool.transform(charters[start : start + BATCH])
-            batch = places[start : start + BATCH]
+        for some in slices(len(charters), BATCH):
+            rows, batch = self.pool.transform(charters[some]), places[some]
             batch[:, :count] = rows @ self.axes
             if count < len(self.weights):
                 batch[:, count:] = rows - batch[:, :count] @ self.axes.T
@@ -67,22 +59,5 @@ class HandSpace:
         return unit_rows(coordinates * self.weights)
 
     def transform(self, charters: Charters) -> Floats:
-        """Unit vectors for `nearest`, or zeros for a charter with no legible page."""
+        """Unit vectors for `cosine_distances`, or zeros for a charter with no legible page."""
         return self.whiten(self.coordinates(charters))
-
-    def to_arrays(self) -> dict[str, NDArray]:
-        return {**self.pool.to_arrays(), "axes": self.axes, "weights": self.weights}
-
-    @classmethod
-    def from_arrays(cls, arrays: Mapping[str, NDArray]) -> Self:
-        return cls(ShapePool.from_arrays(arrays, "letters"), arrays["axes"], arrays["weights"])
-
-
-def nearest(
-    vectors: Floats, query: Floats, count: int, leave_out: int | None = None
-) -> tuple[NDArray[np.intp], Floats]:
-    """The rows closest to one vector and their distances, closest first."""
-    distances = hand_distances(query, vectors)
-    rows = np.argsort(distances, kind="stable")
-    rows = rows[rows != leave_out][:count]
-    return rows, distances[rows]

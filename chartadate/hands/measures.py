@@ -1,5 +1,6 @@
-"""The five measures of a hand in Stokes (2007), "Palaeography and Image-Processing"."""
+"""The five measures of a hand in Stokes (2007), their distances and their vote."""
 
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -7,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import fft
 
-from chartadate.features.image.arrays import Grey, Mask
-from chartadate.features.image.layout import find_layout, positive
-from chartadate.features.image.outlines import trace
-from chartadate.features.image.script import EDGE_LEVEL, standard_script
+from chartadate.arrays import Floats, Grey, Indices, Mask
+from chartadate.image.script import EDGE_LEVEL, standard_script
+from chartadate.image.strokes import trace
+from chartadate.image.written_area import find_layout, positive
 
 HORIZONTAL_RUNS = "Horizontal runs"
 VERTICAL_RUNS = "Vertical runs"
@@ -25,6 +26,7 @@ MINIM_HEIGHT = 18
 # A fragment of four pixels ends on the rim of a box three pixels from its first.
 REACH = 3
 DIRECTIONS = 8 * REACH
+Distance = Callable[[NDArray, NDArray], float]
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +39,7 @@ class HandMeasures:
     - hinge directions, (24, 24): the two legs' directions, the lower number first.
     """
 
-    measures: dict[str, NDArray[np.float64]]
+    measures: dict[str, Floats]
     minim_height: float  # in the pixels of the image as given
     picture: Grey  # scaled and thresholded: black ink on white
 
@@ -59,7 +61,7 @@ def stokes_measures(grey: Grey, minim_height: float | None = None) -> HandMeasur
     return HandMeasures(measures, layout.minim_height, cv2.bitwise_not(ink.view(np.uint8) * 255))
 
 
-def run_lengths(ink: Mask) -> NDArray[np.float64]:
+def run_lengths(ink: Mask) -> Floats:
     """Percentages of the runs along rows. A run cut by the picture's edge has no known length."""
     rows, columns = np.nonzero(ink[:, 1:] != ink[:, :-1])
     lengths = np.diff(columns)
@@ -69,7 +71,7 @@ def run_lengths(ink: Mask) -> NDArray[np.float64]:
     return _percentages(counts).reshape(2, BINS)
 
 
-def autocorrelation(ink: Mask) -> NDArray[np.float64]:
+def autocorrelation(ink: Mask) -> Floats:
     """Ink in common with a shifted copy, from 1 for no shift to 0 for the least."""
     width = ink.shape[1]
     size = fft.next_fast_len(width + BINS, real=True)
@@ -80,7 +82,7 @@ def autocorrelation(ink: Mask) -> NDArray[np.float64]:
     return common / common[0] if common[0] else common
 
 
-def directions(ink: Mask) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+def directions(ink: Mask) -> tuple[Floats, Floats]:
     """Percentages of the edge fragments by direction, and of the hinges by both directions."""
     points = trace(ink, shortest=2 * REACH + 1)
     one, other = (_rim_place(points.ahead(way) - points.ahead()) for way in (REACH, -REACH))
@@ -90,7 +92,7 @@ def directions(ink: Mask) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     return _percentages(edges), _percentages(hinges).reshape(DIRECTIONS, DIRECTIONS)
 
 
-def _rim_place(offsets: NDArray) -> NDArray[np.intp]:
+def _rim_place(offsets: NDArray) -> Indices:
     """Where each fragment crosses the box's rim, counted anticlockwise; -1 if it stays inside."""
     y, x = np.mgrid[-REACH : REACH + 1, -REACH : REACH + 1]
     rim = np.maximum(np.abs(x), np.abs(y)) == REACH
@@ -99,5 +101,43 @@ def _rim_place(offsets: NDArray) -> NDArray[np.intp]:
     return places[offsets[:, 1] + REACH, offsets[:, 0] + REACH]
 
 
-def _percentages(counts: NDArray) -> NDArray[np.float64]:
+def _percentages(counts: NDArray) -> Floats:
     return 100 * counts / max(1, counts.sum())
+
+
+def chi_square(one: NDArray, other: NDArray) -> float:
+    total = one + other
+    return float(((one - other)[total > 0] ** 2 / total[total > 0]).sum())
+
+
+def euclidean(one: NDArray, other: NDArray) -> float:
+    return float(np.linalg.norm(one - other))
+
+
+DISTANCES: dict[str, Distance] = {"Chi-square": chi_square, "Euclidean": euclidean}
+
+
+def distance_matrices(
+    samples: Sequence[HandMeasures], distance: Distance = chi_square
+) -> dict[str, Floats]:
+    """For each measure, the (samples, samples) matrix of distances."""
+    return {
+        name: np.array(
+            [
+                [distance(one.measures[name], other.measures[name]) for other in samples]
+                for one in samples
+            ]
+        )
+        for name in MEASURES
+    }
+
+
+def vote(matrices: Mapping[str, NDArray]) -> NDArray[np.int_]:
+    """How many measures find the column's sample nearest to the row's. A tie counts for each."""
+    votes = []
+    for matrix in matrices.values():
+        others = ~np.eye(len(matrix), dtype=bool)
+        votes.append(
+            others & (matrix == matrix.min(1, where=others, initial=np.inf, keepdims=True))
+        )
+    return np.sum(votes, axis=0)

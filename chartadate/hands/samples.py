@@ -1,5 +1,7 @@
-"""The pieces of writing that a palaeographer compares."""
+"""The pieces of writing that a palaeographer compares, and which are known to be in one hand."""
 
+from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -31,3 +33,40 @@ class Crop:
             for start, size in ((x, width), (y, height))
         ):
             raise ChartadateError("The marked area must lie within the page.")
+
+
+@dataclass(frozen=True)
+class KnownHands:
+    names: Mapping[Sample, str]
+    verdicts: Mapping[tuple[Sample, Sample], bool]
+    # For each sample in a confirmed match, all that such matches join it to, itself included.
+    linked: Mapping[Sample, frozenset[Sample]]
+
+    @classmethod
+    def of(
+        cls, names: Mapping[Sample, str], verdicts: Mapping[tuple[Sample, Sample], bool]
+    ) -> "KnownHands":
+        """A nameless sample takes the name of those confirmed to match it, if they agree."""
+        linked: dict[Sample, frozenset[Sample]] = {}
+        for pair, same in verdicts.items():
+            if same:
+                joined = frozenset(pair).union(*(linked.get(one, ()) for one in pair))
+                linked |= dict.fromkeys(joined, joined)
+        named = {sample: name for sample, name in names.items() if name}
+        for joined in set(linked.values()):
+            if len(found := {named[one] for one in joined if one in named}) == 1:
+                named |= dict.fromkeys(joined, found.pop())
+        return cls(named, verdicts, linked)
+
+    def verdict(self, one: Sample, other: Sample) -> bool | None:
+        return self.verdicts.get((min(one, other), max(one, other)))
+
+    def hands(self) -> dict[str | Sample, list[Sample]]:
+        """Each hand's samples, under its name or, where it has none, its first sample."""
+        hands: dict[str | Sample, list[Sample]] = defaultdict(list)
+        for sample, name in self.names.items():
+            hands[name].append(sample)
+        for sample, joined in self.linked.items():
+            if sample not in self.names:
+                hands[min(joined)].append(sample)
+        return dict(hands)

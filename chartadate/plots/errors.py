@@ -6,13 +6,9 @@ from collections.abc import Mapping
 import numpy as np
 import plotly.graph_objects as go
 
-from chartadate.dating.evaluation import (
-    MOVING_PERCENTILES,
-    Floats,
-    HeldOut,
-    errors_by_length,
-    moving_errors,
-)
+from chartadate.arrays import Floats
+from chartadate.dating import evaluation
+from chartadate.dating.evaluation import HeldOut
 from chartadate.plots.style import BLUE, COLOURS, GREEN, GREY, ORANGE, RED, faded, label, new_figure
 
 ERROR = "Error (years)"
@@ -26,14 +22,18 @@ def common_languages(charters: HeldOut) -> list[tuple[str, int]]:
 
 def moving_error_figures(year: Floats, errors: Mapping[str, Floats]) -> dict[str, go.Figure]:
     """Figure 8: one panel for each estimator that has errors, all to one scale."""
-    panels = {name: moving_errors(year, signed) for name, signed in errors.items()}
+    panels = {name: evaluation.moving_errors(year, signed) for name, signed in errors.items()}
     panels = {name: panel for name, panel in panels.items() if np.isfinite(panel[1]).any()}
     top = max((np.nanmax(percentiles) for _, percentiles in panels.values()), default=0)
     figures = {}
     for name, (timeline, percentiles) in panels.items():
         figure = figures[name] = new_figure("Catalogue date", ERROR, height=300)
         for level, curve, colour, dash in zip(
-            MOVING_PERCENTILES, percentiles.T, (GREEN, BLUE, ORANGE, RED), DASHES, strict=True
+            evaluation.MOVING_PERCENTILES,
+            percentiles.T,
+            (GREEN, BLUE, ORANGE, RED),
+            DASHES,
+            strict=True,
         ):
             line = {"color": colour, "dash": dash}
             figure.add_scatter(x=timeline, y=curve, name=f"{level}%", mode="lines", line=line)
@@ -103,7 +103,7 @@ def calibration_figure(charters: HeldOut) -> go.Figure:
 
 def length_figure(charters: HeldOut) -> go.Figure:
     figure = new_figure("Length of the text (characters)", ERROR)
-    lengths, quartiles = errors_by_length(charters.text_length, charters.signed_errors())
+    lengths, quartiles = evaluation.errors_by_length(charters.text_length, charters.signed_errors())
     for level, curve, colour, dash in zip(
         (25, 50, 75), quartiles.T, (GREEN, BLUE, ORANGE), DASHES, strict=False
     ):
@@ -113,15 +113,15 @@ def length_figure(charters: HeldOut) -> go.Figure:
     return figure.update_layout(yaxis_rangemode="tozero")
 
 
-def runs_compared_figure(runs: Mapping[str, HeldOut]) -> go.Figure:
+def models_compared_figure(models: Mapping[str, HeldOut]) -> go.Figure:
     figure = new_figure("Catalogue date", ERROR)
-    for (name, charters), colour in zip(runs.items(), COLOURS, strict=False):
-        timeline, percentiles = moving_errors(charters.year, charters.signed_errors())
+    for (name, charters), colour in zip(models.items(), COLOURS, strict=False):
+        timeline, percentiles = evaluation.moving_errors(charters.year, charters.signed_errors())
         for column, dash in ((1, "solid"), (3, "dot")):
             figure.add_scatter(
                 x=timeline,
                 y=percentiles[:, column],
-                name=f"{name}, {MOVING_PERCENTILES[column]}%",
+                name=f"{name}, {evaluation.MOVING_PERCENTILES[column]}%",
                 mode="lines",
                 line={"color": colour, "dash": dash},
             )

@@ -5,8 +5,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from chartadate.dating.evaluation import ALL, Floats, HeldOut, expected_counts, simulated_person
-from chartadate.dating.records import LearningPoint
+from chartadate.arrays import Floats
+from chartadate.dating import evaluation
+from chartadate.dating.evaluation import HeldOut, LearningPoint
 from chartadate.plots.errors import ERROR, common_languages
 from chartadate.plots.style import BLUE, GREEN, GREY, ORANGE, PINK, faded, label, new_figure
 
@@ -47,7 +48,7 @@ def timeline_figure(dated: Floats, undated: Floats) -> go.Figure:
         if len(quantiles):
             figure.add_bar(
                 x=edges[:-1] + 0.5,
-                y=expected_counts(quantiles, edges).round(2),
+                y=evaluation.expected_counts(quantiles, edges).round(2),
                 name=name,
                 marker_color=colour,
                 offset=0.5,
@@ -75,7 +76,7 @@ def learning_mse_figure(points: Sequence[LearningPoint]) -> go.Figure:
 def learning_deciles_figure(points: Sequence[LearningPoint]) -> go.Figure:
     """Figure 7, right."""
     figure = new_figure(SIZE, ERROR)
-    own = [point for point in points if point.evidence == ALL]
+    own = [point for point in points if point.evidence == evaluation.ALL]
     for index, curve in enumerate(zip(*(point.deciles for point in own), strict=True)):
         colour = {0: GREEN, 4: BLUE, 8: ORANGE}.get(index)
         figure.add_scatter(
@@ -91,13 +92,16 @@ def learning_deciles_figure(points: Sequence[LearningPoint]) -> go.Figure:
 
 def person_figures(charters: HeldOut, volunteers: Sequence[Volunteer]) -> list[go.Figure]:
     """Figure 10: squared errors, then percentiles of the absolute error."""
-    squared = np.mean((charters.estimators[ALL].mean - charters.year) ** 2)
+    squared = np.mean((charters.estimators[evaluation.ALL].mean - charters.year) ** 2)
     p50, p90 = np.percentile(np.abs(charters.signed_errors()), (50, 90))
     widest = max([3 * squared**0.5, 20, *(1.1 * volunteer[1] for volunteer in volunteers)])
     margins = np.linspace(0, widest, 41)
     estimators = {
         "The model": {"mse": squared, "p50": p50, "p90": p90},
-        **{f"Simulated, {shape}": errors for shape, errors in simulated_person(margins).items()},
+        **{
+            f"Simulated, {shape}": errors
+            for shape, errors in evaluation.simulated_person(margins).items()
+        },
     }
     figures = [new_figure(MARGIN, MSE, 380), new_figure(MARGIN, ERROR, 380)]
     lines = (("mse", 0, "", "solid"), ("p50", 1, ", 50%", "solid"), ("p90", 1, ", 90%", "dot"))

@@ -1,7 +1,7 @@
 """One charter's posterior, with each piece of evidence in a lane beneath it."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
@@ -9,11 +9,9 @@ from numpy.typing import NDArray
 
 from chartadate.dates.distribution import YearDistribution
 from chartadate.dates.ranges import YearRange
-from chartadate.dating.records import IMAGE, LANGUAGE
+from chartadate.dating.evidence import IMAGE, LANGUAGE
 from chartadate.plots.style import BLUE, GREEN, GREY, ORANGE, PINK, RED, SKY, faded, new_figure
-
-if TYPE_CHECKING:
-    from chartadate.workflows.estimates import Estimate
+from chartadate.workflows.dating.estimate_rows import Estimate
 
 POSTERIOR_PIXELS = 180
 LANE_PIXELS = 26
@@ -34,13 +32,9 @@ class Lane:
 
 
 def evidence_lanes(
-    estimate: "Estimate",
-    date: YearRange | None,
-    stated_year: int | None,
-    experts: bool = True,
-    corrected: bool = False,
+    estimate: Estimate, date: YearRange | None, stated_year: int | None, corrected: bool
 ) -> list[Lane]:
-    curves = estimate.prediction.curves if experts else {}
+    curves = estimate.prediction.curves
     # With one kind of evidence only, its pooled curve would repeat the model's.
     pooled = _POOLED if curves.keys() >= _POOLED.keys() else {}
     added_to = estimate.bound or estimate.guesses
@@ -49,8 +43,8 @@ def evidence_lanes(
         ("Corrected date" if corrected else "Catalogue date", RED, date),
         ("Year in the text", GREY, YearRange.of(stated_year, stated_year)),
         ("Known bound", GREY, estimate.bound),
-        (guesses, PINK, estimate.crowd if experts else None),
-        ("Model alone", BLUE, estimate.prediction.posterior if experts and added_to else None),
+        (guesses, PINK, estimate.crowd),
+        ("Model alone", BLUE, estimate.prediction.posterior if added_to else None),
         *((*look, curves[name]) for name, look in pooled.items()),
         *((name, SKY, curve) for name, curve in curves.items() if name not in _POOLED),
     ]
@@ -82,17 +76,10 @@ def closed_at(years: YearRange, edges: YearRange) -> tuple[int, int]:
 
 
 def posterior_figure(
-    estimate: "Estimate",
-    date: YearRange | None = None,
-    stated_year: int | None = None,
-    experts: bool = False,
-    corrected: bool = False,
+    estimate: Estimate, date: YearRange | None, stated_year: int | None, corrected: bool
 ) -> go.Figure:
-    """The posterior with its 50% and 90% intervals.
-
-    Lanes show the date and stated year if given, and with `experts` every curve behind it.
-    """
-    lanes = evidence_lanes(estimate, date, stated_year, experts, corrected)
+    """The posterior with its 50% and 90% intervals, and under it every curve behind it."""
+    lanes = evidence_lanes(estimate, date, stated_year, corrected)
     shown = shown_years(estimate.posterior, lanes)
     pixels = POSTERIOR_PIXELS + LANE_PIXELS * len(lanes)
     traces = _posterior_traces(estimate.posterior, shown) if estimate.posterior else []

@@ -1,49 +1,55 @@
-"""Computed features by content hash, in a database of their own that is safe to delete."""
+"""What has been computed, under a key that names what it was made from. It is safe to delete."""
 
+import hashlib
 import io
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
+from sqlite3 import Connection
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-from sqlite_utils import Database
-
+from chartadate import serialising
 from chartadate.store.collection import Collection, connect
 from chartadate.store.files import cache_folder
 
 
-class FeatureCache:
-    """Bytes by key, for one kind of feature. Put the feature's version in `kind`."""
+def key_of(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:32]
 
-    def __init__(self, collection: Collection, kind: str) -> None:
-        self._path = cache_folder(collection) / f"{kind}.sqlite"
 
-    def _open(self) -> Database:
+class Cache:
+    """Results of one kind, all or the last few. Put the version of what makes them in `kind`."""
+
+    def __init__(self, collection: Collection, kind: str, keep: int | None = None) -> None:
+        self._path, self._keep = cache_folder(collection) / f"{kind}.sqlite", keep
+
+    def _open(self) -> Connection:
         self._path.parent.mkdir(exist_ok=True)
         db = connect(self._path)
-        db.execute("CREATE TABLE IF NOT EXISTS features (key TEXT PRIMARY KEY, value BLOB)")
+        db.execute("CREATE TABLE IF NOT EXISTS results (key TEXT PRIMARY KEY, value BLOB)")
         return db
 
-    def read(self, keys: Iterable[str]) -> dict[str, bytes]:
-        sql = "SELECT key, value FROM features WHERE key IN (SELECT value FROM json_each(?))"
+    def recent(self) -> list[str]:
+        """The keys, the newest first."""
         with closing(self._open()) as db:
-            return dict(db.execute(sql, [json.dumps(list(keys))]))
+            return [key for (key,) in db.execute("SELECT key FROM results ORDER BY rowid DESC")]
 
-    def write(self, values: Mapping[str, bytes]) -> None:
+    def read(self, keys: Iterable[str]) -> dict[str, Any]:
+        sql = "SELECT key, value FROM results WHERE key IN (SELECT value FROM json_each(?))"
         with closing(self._open()) as db:
+            rows = db.execute(sql, [json.dumps(list(keys))])
+            return {key: serialising.load(bytearray(value)) for key, value in rows}
+
+    def write(self, results: Mapping[str, Any]) -> None:
+        with closing(self._open()) as db, db:
             db.execute("BEGIN IMMEDIATE")
-            db.conn.executemany("REPLACE INTO features VALUES (?, ?)", values.items())
-            db.conn.commit()
+            for key, result in results.items():
+                serialising.dump(result, file := io.BytesIO())
+                db.execute("REPLACE INTO results VALUES (?, ?)", [key, file.getbuffer()])
+            last = "SELECT max(rowid) - ? FROM results"
+            db.execute(f"DELETE FROM results WHERE rowid <= ({last})", [self._keep])
 
-
-def pack_arrays(arrays: Mapping[str, NDArray[Any]]) -> bytes:
-    buffer = io.BytesIO()
-    np.savez(buffer, allow_pickle=False, **arrays)
-    return buffer.getvalue()
-
-
-def unpack_arrays(packed: bytes) -> dict[str, NDArray[Any]]:
-    with np.load(io.BytesIO(packed)) as arrays:
-        return dict(arrays)
+    def get(self, key: str, compute: Callable[[], Any]) -> Any:
+        if not (found := self.read([key])):
+            self.write(found := {key: compute()})
+        return found[key]

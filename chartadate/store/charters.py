@@ -4,10 +4,10 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-
-from sqlite_utils import Database
+from sqlite3 import Connection
 
 from chartadate.dates.ranges import YearRange
+from chartadate.formats.traditions import Tradition
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,7 +20,7 @@ class Charter:
     date: str  # as it was written
     years: YearRange | None
     bound: YearRange | None
-    tradition: str
+    tradition: Tradition
     language: str
     place: str
     hand: str
@@ -47,39 +47,40 @@ def among(column: str, ids: Iterable[int] | None) -> tuple[str, list[str]]:
     return f"{column} IN (SELECT value FROM json_each(?))", [json.dumps([int(i) for i in ids])]
 
 
-def _select(db: Database, condition: str, parameters: list[str]) -> list[Charter]:
+def _select(db: Connection, condition: str, parameters: list[str]) -> list[Charter]:
     rows = db.execute(
         f"""SELECT id, reference, practice, date, year_min, year_max, bound_min, bound_max,
             tradition, language, place, hand, group_name, text_length, page_count, revision
         FROM active_charters WHERE {condition} ORDER BY id""",
         parameters,
     )
+    years, traditions = YearRange.of, {each.value: each for each in Tradition}
     return [
-        Charter(key, name, bool(practice), date, YearRange.of(a, b), YearRange.of(c, d), *rest)
-        for key, name, practice, date, a, b, c, d, *rest in rows
+        Charter(key, name, bool(practice), date, years(a, b), years(c, d), traditions[kind], *rest)
+        for key, name, practice, date, a, b, c, d, kind, *rest in rows
     ]
 
 
-def list_charters(db: Database, ids: Iterable[int] | None = None) -> list[Charter]:
+def list_charters(db: Connection, ids: Iterable[int] | None = None) -> list[Charter]:
     """The active charters, or those of them in `ids`, in order of arrival."""
     return _select(db, *among("id", ids))
 
 
-def get_charter(db: Database, charter_id: int) -> Charter | None:
+def get_charter(db: Connection, charter_id: int) -> Charter | None:
     return next(iter(list_charters(db, [charter_id])), None)
 
 
-def find_charter(db: Database, reference: str) -> Charter | None:
+def find_charter(db: Connection, reference: str) -> Charter | None:
     return next(iter(_select(db, "practice IN (0, 1) AND reference = ?", [reference])), None)
 
 
-def texts_of(db: Database, ids: Iterable[int] | None = None) -> dict[int, str]:
+def texts_of(db: Connection, ids: Iterable[int] | None = None) -> dict[int, str]:
     """The text that the model uses for each charter; empty where there is none."""
     condition, parameters = among("charter_id", ids)
     return dict(db.execute(f"SELECT charter_id, text FROM texts WHERE {condition}", parameters))
 
 
-def pages_of(db: Database, ids: Iterable[int] | None = None) -> dict[int, list[Page]]:
+def pages_of(db: Connection, ids: Iterable[int] | None = None) -> dict[int, list[Page]]:
     """The pages of each charter that has any, in order."""
     condition, parameters = among("charter_id", ids)
     pages = defaultdict(list)
@@ -92,35 +93,96 @@ def pages_of(db: Database, ids: Iterable[int] | None = None) -> dict[int, list[P
     return dict(pages)
 
 
-def metadata_of(db: Database, ids: Iterable[int] | None = None) -> dict[int, dict[str, str]]:
+def metadata_of(db: Connection, ids: Iterable[int] | None = None) -> dict[int, dict[str, str]]:
     """The catalogue's other columns."""
     condition, parameters = among("charter_id", ids)
     rows = db.execute(f"SELECT charter_id, fields FROM metadata WHERE {condition}", parameters)
     return {charter_id: json.loads(fields) for charter_id, fields in rows}
 
 
-def is_empty(db: Database) -> bool:
+def is_empty(db: Connection) -> bool:
     return db.execute("SELECT 1 FROM charters LIMIT 1").fetchone() is None
 
 
-def is_practice(db: Database) -> bool:
+def is_practice(db: Connection) -> bool:
     """Whether the collection holds the practice set and nothing else."""
     return bool(db.execute("SELECT min(practice) FROM charters").fetchone()[0])
 
 
-def languages(db: Database) -> list[str]:
+def languages(db: Connection) -> list[str]:
     return _distinct(db, "language")
 
 
-def places(db: Database) -> list[str]:
+def places(db: Connection) -> list[str]:
     return _distinct(db, "place")
 
 
-def _distinct(db: Database, column: str) -> list[str]:
+def _distinct(db: Connection, column: str) -> list[str]:
     sql = f"SELECT DISTINCT {column} FROM active_charters WHERE {column} != '' ORDER BY 1"
     return [value for (value,) in db.execute(sql)]
 
 
-def touch(db: Database, charter_id: int) -> None:
+def touch(db: Connection, charter_id: int) -> None:
     """Note that evidence kept elsewhere, such as the charter's letter-forms, has changed."""
     db.execute("UPDATE charters SET revision = revision + 1 WHERE id = ?", [charter_id])
+
+
+def image_size(db: Connection, image_hash: str) -> tuple[int, int] | None:
+    """The upright width and height, if any charter has this image."""
+    sql = "SELECT width, height FROM pages WHERE image_hash = ? LIMIT 1"
+    return db.execute(sql, [image_hash]).fetchone()
+
+
+def first_page(db: Connection) -> Page | None:
+    """The first page of the first active charter that has any."""
+    row = db.execute(
+        """SELECT charter_id, position, image_hash, name, width, height
+        FROM pages CROSS JOIN active_charters ON id = charter_id
+        ORDER BY charter_id, position LIMIT 1"""
+    ).fetchone()
+    return Page(*row) if row else None
+
+
+def group_members(db: Connection, groups: Iterable[str]) -> dict[str, list[int]]:
+    """The charters in each of these groups of the catalogue."""
+    names = list(filter(None, groups))
+    sql = """SELECT group_name, json_group_array(id) FROM active_charters
+        WHERE group_name IN (SELECT value FROM json_each(?)) GROUP BY 1"""
+    rows = db.execute(sql, [json.dumps(names)]) if names else ()
+    return {name: json.loads(ids) for name, ids in rows}
+
+
+def metadata_names(db: Connection) -> list[str]:
+    """The catalogues' other columns, in alphabetical order."""
+    rows = db.execute(
+        """SELECT DISTINCT field.key FROM active_charters c
+        JOIN metadata ON charter_id = c.id, json_each(fields) AS field"""
+    )
+    return sorted((name for (name,) in rows), key=lambda name: (name.casefold(), name))
+
+
+def image_hashes(db: Connection) -> dict[int, list[str]]:
+    """Every photographed charter's pages. Lighter than `pages_of`, for whole collections."""
+    hashes: dict[int, list[str]] = {}
+    for key, image in db.execute(
+        """SELECT charter_id, image_hash FROM pages
+        WHERE +charter_id IN (SELECT id FROM active_charters) ORDER BY charter_id, position"""
+    ):
+        hashes.setdefault(key, []).append(image)
+    return hashes
+
+
+def references(db: Connection, ids: Iterable[int] | None = None) -> dict[int, str]:
+    """The catalogue's id of each charter, in order of arrival."""
+    condition, parameters = among("id", ids)
+    sql = f"SELECT id, reference FROM charters WHERE {condition} ORDER BY id"
+    return dict(db.execute(sql, parameters))
+
+
+def photographed(db: Connection) -> dict[int, str]:
+    sql = "SELECT id, reference FROM active_charters WHERE page_count > 0 ORDER BY id"
+    return dict(db.execute(sql))
+
+
+def page_total(db: Connection) -> int:
+    return int(db.execute("SELECT total(page_count) FROM active_charters").fetchone()[0])

@@ -2,27 +2,28 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-
-from sqlite_utils import Database
+from sqlite3 import Connection
+from typing import Concatenate, ParamSpec, TypeVar
 
 from chartadate.errors import ChartadateError
-from chartadate.store.migrations import is_newer, migrations
+from chartadate.store.migrations import STEPS, applied_steps, is_newer, migrate
 
 DATABASE_NAME = "collection.sqlite"
 BUSY_SECONDS = 60
 IDLE_READERS = 8
 
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
 
-def connect(path: Path) -> Database:
+
+def connect(path: Path) -> Connection:
     """A connection that any thread may use, one at a time, with explicit transactions."""
-    connection = sqlite3.connect(
-        path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
-    )
-    db = Database(connection, execute_plugins=False)
+    db = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False)
     db.execute("PRAGMA foreign_keys = ON")
+    db.execute("PRAGMA recursive_triggers = ON")
     return db
 
 
@@ -32,8 +33,8 @@ class Collection:
     def __init__(self, folder: Path) -> None:
         self.folder = folder.resolve()
         self.database = self.folder / DATABASE_NAME
-        self._readers: list[Database] = []
-        self._write_lock = threading.RLock()
+        self._readers: list[Connection] = []
+        self._write_lock = threading.Lock()
         self.folder.mkdir(parents=True, exist_ok=True)
         self._migrate()
         self._writer = connect(self.database)
@@ -45,13 +46,13 @@ class Collection:
                     f"The collection in {self.folder} was saved by a newer release of chartadate. "
                     "It has been left untouched; upgrade chartadate to open it."
                 )
-            if migrations.pending(db):
+            if applied_steps(db) != set(STEPS):
                 db.execute("PRAGMA journal_mode = WAL")
                 with _transaction(db, "BEGIN IMMEDIATE"):
-                    migrations.apply(db)
+                    migrate(db)
 
     @contextmanager
-    def reading(self) -> Iterator[Database]:
+    def reading(self) -> Iterator[Connection]:
         """A read-only snapshot. It never waits for a writer."""
         try:
             db = self._readers.pop()
@@ -68,12 +69,20 @@ class Collection:
                 db.close()
 
     @contextmanager
-    def writing(self) -> Iterator[Database]:
+    def writing(self) -> Iterator[Connection]:
         """One transaction, on disk when the block ends. Keep it short: others wait for it."""
-        with self._write_lock:
-            db = self._writer
-            with db.atomic() if db.conn.in_transaction else _transaction(db, "BEGIN IMMEDIATE"):
-                yield db
+        with self._write_lock, _transaction(self._writer, "BEGIN IMMEDIATE"):
+            yield self._writer
+
+    def read(
+        self,
+        query: Callable[Concatenate[Connection, Arguments], Result],
+        *arguments: Arguments.args,
+        **named: Arguments.kwargs,
+    ) -> Result:
+        """The result of one query, in a snapshot of its own."""
+        with self.reading() as db:
+            return query(db, *arguments, **named)
 
     def close(self) -> None:
         while self._readers:
@@ -82,10 +91,10 @@ class Collection:
 
 
 @contextmanager
-def _transaction(db: Database, begin: str) -> Iterator[None]:
+def _transaction(db: Connection, begin: str) -> Iterator[None]:
     db.execute(begin)
     try:
         yield
-        db.conn.commit()
+        db.commit()
     finally:
-        db.conn.rollback()
+        db.rollback()

@@ -1,13 +1,16 @@
-"""The collection's files. Each appears whole or not at all."""
+"""The collection's files, each of which appears whole or not at all, and copies of its database."""
 
 import hashlib
 import os
+import sqlite3
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
-from chartadate.store.collection import Collection
+from chartadate.errors import ChartadateError
+from chartadate.store.collection import Collection, connect
+from chartadate.store.migrations import is_newer
 
 
 @contextmanager
@@ -42,10 +45,49 @@ def save_image(collection: Collection, content: bytes) -> str:
     return image_hash
 
 
-def model_folder(collection: Collection, run_id: int) -> Path:
-    return collection.folder / "models" / str(run_id)
+def model_folder(collection: Collection, model_id: int) -> Path:
+    return collection.folder / "models" / str(model_id)
 
 
 def cache_folder(collection: Collection) -> Path:
     """Holds only what can be computed again, so it is safe to delete and is not backed up."""
     return collection.folder / "cache"
+
+
+def model_path(collection: Collection, model_id: int) -> Path:
+    return model_folder(collection, model_id) / "model.bin"
+
+
+def take_snapshot(collection: Collection, path: Path) -> None:
+    """Copy the database as it is at one moment. Writers need not wait."""
+    with collection.reading() as db, closing(connect(path)) as copy:
+        db.backup(copy)
+
+
+def files_named_in(path: Path) -> tuple[list[str], list[int]]:
+    """The hashes of the images, and the models with a model, that a snapshot refers to."""
+    with closing(connect(path)) as db:
+        images = db.execute("SELECT DISTINCT image_hash FROM pages").fetchall()
+        models = db.execute(
+            "SELECT id FROM runs WHERE chosen IS NOT NULL AND NOT pruned"
+        ).fetchall()
+    return [image_hash for (image_hash,) in images], [model_id for (model_id,) in models]
+
+
+def check_snapshot(path: Path) -> None:
+    with closing(connect(path)) as db:
+        if db.execute("PRAGMA quick_check").fetchone()[0] != "ok":
+            raise ChartadateError("Its database is damaged.")
+        if is_newer(db):
+            raise ChartadateError("It is from a newer release; upgrade chartadate to restore it.")
+
+
+def is_in_use(path: Path) -> bool:
+    """Whether any program has this database open."""
+    with closing(sqlite3.connect(path, timeout=0, isolation_level=None)) as connection:
+        try:
+            connection.execute("PRAGMA locking_mode = EXCLUSIVE")
+            connection.execute("BEGIN EXCLUSIVE")
+        except sqlite3.DatabaseError as error:
+            return error.sqlite_errorname.startswith("SQLITE_BUSY")
+    return False

@@ -3,9 +3,8 @@
 import json
 import time
 from dataclasses import dataclass
+from sqlite3 import Connection
 from typing import Any
-
-from sqlite_utils import Database
 
 
 @dataclass(frozen=True)
@@ -22,7 +21,7 @@ class Job:
     result: Any
 
 
-def latest(db: Database, kind: str) -> Job | None:
+def latest(db: Connection, kind: str) -> Job | None:
     row = db.execute(
         """SELECT id, kind, state, share, step, error, started_at, ended_at, arguments, result
         FROM jobs WHERE kind = ? ORDER BY id DESC LIMIT 1""",
@@ -33,7 +32,7 @@ def latest(db: Database, kind: str) -> Job | None:
     return Job(*row[:8], json.loads(row[8]), json.loads(row[9] or "null"))  # type: ignore[call-arg]
 
 
-def add(db: Database, kind: str, arguments: dict[str, Any]) -> int:
+def add(db: Connection, kind: str, arguments: dict[str, Any]) -> int:
     """Record a new job, in the place of earlier ones of its kind."""
     db.execute("DELETE FROM jobs WHERE kind = ?", [kind])
     return db.execute(
@@ -43,18 +42,18 @@ def add(db: Database, kind: str, arguments: dict[str, Any]) -> int:
     ).fetchall()[0][0]
 
 
-def is_running(db: Database, job_id: int) -> bool:
+def is_running(db: Connection, job_id: int) -> bool:
     sql = "SELECT 1 FROM jobs WHERE id = ? AND state = 'running'"
     return db.execute(sql, [job_id]).fetchone() is not None
 
 
-def report(db: Database, job_id: int, share: float, step: str) -> bool:
+def report(db: Connection, job_id: int, share: float, step: str) -> bool:
     """Record progress. False if the job has been ended meanwhile."""
     sql = "UPDATE jobs SET share = ?, step = ? WHERE id = ? AND state = 'running'"
     return db.execute(sql, [float(share), step, job_id]).rowcount > 0
 
 
-def end(db: Database, job_id: int, state: str, error: str = "", result: Any = None) -> None:
+def end(db: Connection, job_id: int, state: str, error: str = "", result: Any = None) -> None:
     db.execute(
         """UPDATE jobs SET state = ?, error = ?, result = ?, ended_at = ?
         WHERE id = ? AND state = 'running'""",

@@ -4,36 +4,48 @@ A released step never changes: a later format adds one at the end of `STEPS`.
 """
 
 import sqlite3
-from collections.abc import Iterator
+from datetime import UTC, datetime
 from functools import partial
 from importlib.resources import files
-
-from sqlite_utils import Database, Migrations
+from sqlite3 import Connection
 
 STEPS = ("charters", "accounts", "models", "imports", "crowd", "decisions", "search", "hands")
 
 
-def _statements(script: str) -> Iterator[str]:
+def applied_steps(db: Connection) -> set[str]:
+    """From the ledger that sqlite-utils keeps. A new database has none."""
+    if not db.execute("SELECT 1 FROM sqlite_master WHERE name = '_sqlite_migrations'").fetchone():
+        return set()
+    return {name for (name,) in db.execute("SELECT name FROM _sqlite_migrations")}
+
+
+def is_newer(db: Connection) -> bool:
+    """Whether a later release has taken this database past the steps known here."""
+    return not applied_steps(db) <= set(STEPS)
+
+
+def migrate(db: Connection) -> None:
+    """Give a new database every step, or upgrade an older one. Call it in a transaction."""
+    if not applied_steps(db):
+        for step in ("ledger", *STEPS):
+            _run(step, db)
+        stamps = [(step, str(datetime.now(UTC))) for step in STEPS]
+        db.executemany("INSERT INTO _sqlite_migrations VALUES (NULL, 'chartadate', ?, ?)", stamps)
+        return
+    from sqlite_utils import Database, Migrations  # it loads pandas
+
+    migrations = Migrations("chartadate")
+    for step in STEPS:
+        migrations(name=step)(partial(_run, step, db))  # type: ignore[type-var]
+    migrations.apply(Database(db, execute_plugins=False))
+
+
+def _run(step: str, db: Connection, *_: object) -> None:
+    # A statement at a time, since `executescript` would commit the migration's transaction.
+    script = (files("chartadate.store") / "schema" / f"{step}.sql").read_text("utf-8")
     statement = ""
     for line in script.splitlines(keepends=True):
         statement += line
         if sqlite3.complete_statement(statement):
-            yield statement
+            db.execute(statement)
             statement = ""
-
-
-def _run(step: str, db: Database) -> None:
-    # One at a time, since `executescript` would commit the migration's transaction.
-    script = (files("chartadate.store") / "schema" / f"{step}.sql").read_text("utf-8")
-    for statement in _statements(script):
-        db.execute(statement)
-
-
-migrations = Migrations("chartadate")
-for _step in STEPS:
-    migrations(name=_step)(partial(_run, _step))  # type: ignore[type-var]
-
-
-def is_newer(db: Database) -> bool:
-    """Whether a later release has taken this database past the steps known here."""
-    return any(applied.name not in STEPS for applied in migrations.applied(db))

@@ -2,9 +2,8 @@
 
 import json
 from dataclasses import dataclass
+from sqlite3 import Connection
 from typing import Generic, TypeVar, cast
-
-from sqlite_utils import Database
 
 Value = TypeVar("Value")
 
@@ -16,9 +15,9 @@ class Setting(Generic[Value]):
     name: str
     default: Value
 
-    def read(self, db: Database) -> Value:
+    def read(self, db: Connection) -> Value:
         row = db.execute("SELECT value FROM settings WHERE name = ?", [self.name]).fetchone()
         return cast(Value, json.loads(row[0])) if row else self.default
 
-    def write(self, db: Database, value: Value) -> None:
+    def write(self, db: Connection, value: Value) -> None:
         db.execute("REPLACE INTO settings VALUES (?, ?)", [self.name, json.dumps(value)])

@@ -2,26 +2,23 @@
 
 import sqlite3
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
 
 import streamlit as st
 
-from chartadate.crowd.limits import RateLimit
-from chartadate.crowd.roles import Role
+from chartadate.access.rate_limits import RateLimit
+from chartadate.access.roles import Role
 from chartadate.errors import ChartadateError
-from chartadate.store.charters import is_practice
 from chartadate.web.page import Visit, enter, page_file, session_token, show_error
-from chartadate.web.text import escape_markdown
-from chartadate.web.urls import static_url
+from chartadate.web.server.served import static_url
+from chartadate.web.widgets.components import asset
+from chartadate.web.widgets.text import escape_markdown
+from chartadate.workflows.overview import overview
+from chartadate.workflows.people.signing_in import sign_out
 from chartadate.workflows.permissions import RESULTS, Access, role_needed
-from chartadate.workflows.signing_in import sign_out
-
-STATIC = Path(__file__).parent / "static"
 
 
 @dataclass(frozen=True)
-class Entry:
+class MenuItem:
     name: str
     title: str
     icon: str
@@ -31,37 +28,37 @@ class Entry:
 
 SECTIONS = {
     "": [
-        Entry("home", "Home", "home", Role.VISITOR),
-        Entry("sign_in", "Sign in", "login", Role.VISITOR),
-        Entry("account", "My account", "account_circle", Role.VOLUNTEER),
+        MenuItem("home", "Home", "home", Role.VISITOR),
+        MenuItem("sign_in", "Sign in", "login", Role.VISITOR),
+        MenuItem("account", "My account", "account_circle", Role.VOLUNTEER),
     ],
     "Desk": [
-        Entry("transcribe", "Transcribe", "history_edu", Role.VOLUNTEER),
-        Entry("quick_guess", "Quick guess", "hourglass_empty", Role.VOLUNTEER),
-        Entry("review", "Review", "rate_review", Role.VOLUNTEER),
-        Entry("my_work", "My work", "inventory_2", Role.VOLUNTEER),
+        MenuItem("transcribe", "Transcribe", "history_edu", Role.VOLUNTEER),
+        MenuItem("quick_guess", "Quick guess", "hourglass_empty", Role.VOLUNTEER),
+        MenuItem("review", "Review", "rate_review", Role.VOLUNTEER),
+        MenuItem("my_work", "My work", "inventory_2", Role.VOLUNTEER),
     ],
     "Dates": [
-        Entry("collection", "Collection", "library_books", RESULTS),
-        Entry("charter", "Charter", "description", RESULTS, listed=False),
-        Entry("outliers", "Outliers", "flag", Role.ARCHIVIST),
-        Entry("date_document", "Date a document", "event", Role.VOLUNTEER),
-        Entry("model", "Model", "monitoring", RESULTS),
+        MenuItem("collection", "Collection", "library_books", RESULTS),
+        MenuItem("charter", "Charter", "description", RESULTS, listed=False),
+        MenuItem("outliers", "Outliers", "flag", Role.ARCHIVIST),
+        MenuItem("date_document", "Date a document", "event", Role.VOLUNTEER),
+        MenuItem("model", "Model", "monitoring", RESULTS),
     ],
     "Hands": [
-        Entry("compare", "Compare hands", "compare", RESULTS),
-        Entry("clusters", "Clusters", "bubble_chart", RESULTS),
-        Entry("letterforms", "Letter-forms", "text_fields", RESULTS),
+        MenuItem("compare", "Compare hands", "compare", RESULTS),
+        MenuItem("clusters", "Clusters", "bubble_chart", RESULTS),
+        MenuItem("letterforms", "Letter-forms", "text_fields", RESULTS),
     ],
     "Manage": [
-        Entry("import_charters", "Import", "upload", Role.ARCHIVIST),
-        Entry("export", "Export", "download", Role.ARCHIVIST),
-        Entry("people", "People", "group", Role.ARCHIVIST),
-        Entry("versions", "Versions", "history", Role.ARCHIVIST),
-        Entry("desk_settings", "Desk settings", "tune", Role.ARCHIVIST),
+        MenuItem("import_charters", "Import", "upload", Role.ARCHIVIST),
+        MenuItem("export", "Export", "download", Role.ARCHIVIST),
+        MenuItem("people", "People", "group", Role.ARCHIVIST),
+        MenuItem("versions", "Versions", "history", Role.ARCHIVIST),
+        MenuItem("desk_settings", "Desk settings", "tune", Role.ARCHIVIST),
     ],
 }
-ENTRIES = {entry.name: entry for entries in SECTIONS.values() for entry in entries}
+MENU_ITEMS = {item.name: item for items in SECTIONS.values() for item in items}
 
 # Enough for a roomful of visitors behind one address.
 _pages_drawn = RateLimit("requests", 900, 60)
@@ -70,51 +67,42 @@ _pages_drawn = RateLimit("requests", 900, 60)
 def show_portal() -> None:
     visit = enter(Role.VISITOR)
     _pages_drawn.take(visit.actor.account_id or st.context.ip_address)
-    with visit.collection.reading() as db:
-        listed = {
-            name
-            for name, entry in ENTRIES.items()
-            if entry.listed and visit.actor.role >= role_needed(db, entry.access)
-        }
-        practice = is_practice(db)
-    if visit.actor.role is not Role.VISITOR:
+    facts, role = overview(visit.collection), visit.actor.role
+    needed = {name: role_needed(item.access, facts.published) for name, item in MENU_ITEMS.items()}
+    listed = {name for name, item in MENU_ITEMS.items() if item.listed and role >= needed[name]}
+    if role is not Role.VISITOR:
         listed.remove("sign_in")
     # Unlisted pages stay registered, so that a link to one explains itself.
     sections = {
-        section: [_page(entry, entry.name in listed) for entry in entries]
-        for section, entries in SECTIONS.items()
+        section: [_page(item, item.name in listed) for item in items]
+        for section, items in SECTIONS.items()
     }
     # The tab's icon comes first, or the browser would fetch the page's icon from Google.
-    st.set_page_config(page_icon=_asset("seal.svg"), layout="wide", initial_sidebar_state=230)
+    st.set_page_config(page_icon=asset("seal.svg"), layout="wide", initial_sidebar_state=230)
     page = st.navigation(sections, expanded=True)
     st.set_page_config(page_title=f"{page.title} · chartadate")
-    st.logo(_asset("seal.svg"), size="large")
-    st.html(f"<style>{_asset('portal.css').replace('ASSETS/', static_url(''))}</style>")
+    st.logo(asset("seal.svg"), size="large")
+    st.html(f"<style>{asset('portal.css').replace('ASSETS/', static_url(''))}</style>")
     _show_who(visit)
     # The slot is always there, so that a page keeps its place when the notice comes or goes.
     notice = st.empty()
-    if practice:
+    if facts.practice:
         notice.html(
             '<p class="practice-notice" role="note"><strong>Practice set.</strong> These charters '
             "are generated, not historical. They leave when a real charter is imported.</p>"
         )
-    enter(ENTRIES[page.url_path or "home"].access)
+    enter(MENU_ITEMS[page.url_path or "home"].access)
     page.run()
 
 
-def _page(entry: Entry, listed: bool) -> st.Page:
+def _page(item: MenuItem, listed: bool) -> st.Page:
     return st.Page(
-        page_file(entry.name),
-        title=entry.title,
-        icon=f":material/{entry.icon}:",
-        default=entry.name == "home",
+        page_file(item.name),
+        title=item.title,
+        icon=f":material/{item.icon}:",
+        default=item.name == "home",
         visibility="visible" if listed else "hidden",
     )
-
-
-@cache
-def _asset(name: str) -> str:
-    return (STATIC / name).read_text("utf-8")
 
 
 def _show_who(visit: Visit) -> None:

@@ -1,27 +1,22 @@
-"""What every page starts with: who is here, and whether they may be."""
+"""What every page starts with: who is here, whether they may be, and how they are refused."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import NoReturn
+from typing import Any, NamedTuple, NoReturn
 from urllib.parse import urlencode, urlsplit
 
 import streamlit as st
 
-from chartadate.crowd.roles import Actor, Role
+from chartadate.access.roles import Actor, Role
 from chartadate.errors import ChartadateError, NotAllowedError
 from chartadate.store.collection import Collection
-from chartadate.web.served import cookie_name, served_collection
-from chartadate.web.text import escape_markdown
-from chartadate.web.urls import page_url, public_origin
-from chartadate.workflows.permissions import RESULTS, Access, require
-from chartadate.workflows.signing_in import actor_of
-
-__all__ = ["RESULTS", "Visit", "enter", "go_to", "page_link", "page_url", "reporting"]
+from chartadate.web.server.served import cookie_name, page_url, public_origin, served_collection
+from chartadate.web.widgets.text import escape_markdown
+from chartadate.workflows.people.signing_in import actor_of
+from chartadate.workflows.permissions import RESULTS, Access, admit
 
 
-@dataclass(frozen=True)
-class Visit:
+class Visit(NamedTuple):
     collection: Collection
     actor: Actor
 
@@ -35,8 +30,7 @@ def enter(access: Access) -> Visit:
     collection = served_collection()
     actor = actor_of(collection, session_token())
     try:
-        with collection.reading() as db:
-            require(db, actor, access)
+        admit(collection, actor, access)
     except NotAllowedError:
         _turn_away(actor, access)
     return Visit(collection, actor)
@@ -95,3 +89,23 @@ def shareable_url(page_name: str, **query: object) -> str:
 
 def _strings(query: dict[str, object]) -> dict[str, str]:
     return {name: str(value) for name, value in query.items()}
+
+
+def may_edit(visit: Visit) -> bool:
+    return visit.actor.role is Role.ARCHIVIST
+
+
+def attempt(workflow: Callable[..., Any], *arguments: Any) -> bool:
+    """Call `workflow(collection, actor, *arguments)`, and say whether it succeeded."""
+    visit = enter(Role.VISITOR)
+    try:
+        workflow(*visit, *arguments)
+    except ChartadateError as error:
+        st.toast(escape_markdown(str(error)), icon=":material/error:", duration="long")
+        return False
+    return True
+
+
+def act(workflow: Callable[..., Any], *arguments: Any) -> None:
+    """The same, as a widget's callback."""
+    attempt(workflow, *arguments)

@@ -12,8 +12,16 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 from chartadate.errors import ChartadateError
 from chartadate.progress import Progress, silent
 from chartadate.store.collection import DATABASE_NAME, Collection
-from chartadate.store.files import flush, image_path, model_folder, replacing
-from chartadate.store.snapshot import check_snapshot, files_named_in, is_in_use, take_snapshot
+from chartadate.store.files import (
+    check_snapshot,
+    files_named_in,
+    flush,
+    image_path,
+    is_in_use,
+    model_folder,
+    replacing,
+    take_snapshot,
+)
 
 _MEMBER = re.compile(rf"{re.escape(DATABASE_NAME)}|(images|models)(/\w[\w. -]*)+")
 
@@ -25,8 +33,8 @@ def back_up(collection: Collection, target: Path, progress: Progress = silent) -
         snapshot = Path(beside) / DATABASE_NAME
         take_snapshot(collection, snapshot)
         # Images and models never change once the database names them.
-        image_hashes, run_ids = files_named_in(snapshot)
-        models = [sorted(model_folder(collection, run_id).rglob("*")) for run_id in run_ids]
+        image_hashes, model_ids = files_named_in(snapshot)
+        models = [sorted(model_folder(collection, model_id).rglob("*")) for model_id in model_ids]
         if not all(models):
             raise ChartadateError("A training replaced a model meanwhile. Run the backup again.")
         files = [path for paths in models for path in paths if not path.is_dir()]
@@ -39,7 +47,7 @@ def back_up(collection: Collection, target: Path, progress: Progress = silent) -
                 archive.write(path, path.relative_to(collection.folder).as_posix())
 
 
-def restore(
+def restore_backup(
     source: Path, folder: Path, *, replace: bool = False, progress: Progress = silent
 ) -> Path | None:
     """Unpack a backup as the collection in `folder`. Returns where a replaced one was moved."""

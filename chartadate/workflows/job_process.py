@@ -10,19 +10,19 @@ import time
 import warnings
 from pathlib import Path
 
-from chartadate.crowd.roles import Actor, Role
+from chartadate.access.roles import Actor, Role
 from chartadate.errors import ChartadateError
+from chartadate.progress import silent
 from chartadate.store import jobs
 from chartadate.store.collection import Collection
-from chartadate.workflows.jobs import REPORT_SECONDS, run_started
+from chartadate.workflows.jobs import REPORT_SECONDS, alone, perform
 
 
 def _exit_when_cancelled(collection: Collection, job_id: int, kind: str) -> None:
     # A single step can take minutes. Stopping at any moment is safe, as it must be for a crash.
     while True:
         time.sleep(REPORT_SECONDS)
-        with collection.reading() as db:
-            job = jobs.latest(db, kind)
+        job = collection.read(jobs.latest, kind)
         if job is None or job.id != job_id or job.state == "cancelled":
             os._exit(0)
 
@@ -40,7 +40,8 @@ def main() -> None:
     watch = (collection, job_id, kind)
     threading.Thread(target=_exit_when_cancelled, args=watch, daemon=True).start()
     try:
-        run_started(collection, actor, job_id, kind, order["arguments"])
+        with alone(collection, kind):
+            perform(collection, actor, job_id, kind, order["arguments"], silent)
     except ChartadateError as error:
         logging.getLogger("chartadate.jobs").warning("The %s job stopped: %s", kind, error)
 

@@ -20,29 +20,29 @@ from typing import Any, NamedTuple
 
 from filelock import FileLock, Timeout
 
-from chartadate.crowd.roles import Actor, Role
+from chartadate.access.roles import Actor, Role
 from chartadate.errors import ChartadateError
 from chartadate.progress import Progress, silent
 from chartadate.store import jobs
 from chartadate.store.collection import Collection
 from chartadate.store.jobs import Job
-from chartadate.workflows.permissions import require
+from chartadate.workflows.permissions import writing_as
 
 logger = logging.getLogger(__name__)
 
 
-class Kind(NamedTuple):
+class JobKind(NamedTuple):
     title: str
     function: str  # called as function(collection, actor, progress=..., **arguments)
 
 
 KINDS = {
-    "train": Kind("Training", "training:train_job"),
-    "estimates": Kind("Dating new charters", "estimates:refresh_job"),
-    "practice": Kind("Making the practice set", "practice:create_practice_set"),
-    "import": Kind("The import", "importing:import_job"),
-    "photographs": Kind("Fetching photographs", "importing:photographs_job"),
-    "hands": Kind("Measuring the hands", "hands:measure_job"),
+    "train": JobKind("Training", "dating.training:train_job"),
+    "estimates": JobKind("Dating new charters", "dating.estimates:refresh_job"),
+    "practice": JobKind("Making the practice set", "upkeep:create_practice_set"),
+    "import": JobKind("The import", "importing.imports:import_job"),
+    "photographs": JobKind("Fetching photographs", "importing.imports:photographs_job"),
+    "hands": JobKind("Measuring the hands", "hands.clustering:measure_job"),
 }
 START_SECONDS = 30
 LOCK_SECONDS = 3
@@ -56,8 +56,7 @@ class CancelledError(ChartadateError):
 
 
 def latest_job(collection: Collection, kind: str) -> Job | None:
-    with collection.reading() as db:
-        job = jobs.latest(db, kind)
+    job = collection.read(jobs.latest, kind)
     if job is None or job.state != "running":
         return job
     if not job.step and time.time() < job.started_at + START_SECONDS:
@@ -78,8 +77,7 @@ def is_running(collection: Collection, kind: str) -> bool:
 
 def start_job(collection: Collection, actor: Actor, kind: str, **arguments: Any) -> int:
     """Start a job in the background and return its id."""
-    with collection.writing() as db:
-        require(db, actor, Role.ARCHIVIST)
+    with writing_as(collection, actor, Role.ARCHIVIST) as db:
         if is_running(collection, kind):
             raise _already_running(kind)
         job_id = jobs.add(db, kind, arguments)
@@ -103,8 +101,7 @@ def _supervise(collection: Collection, order: dict[str, Any]) -> None:
 
 
 def cancel_job(collection: Collection, actor: Actor, kind: str) -> None:
-    with collection.writing() as db:
-        require(db, actor, Role.ARCHIVIST)
+    with writing_as(collection, actor, Role.ARCHIVIST) as db:
         if job := jobs.latest(db, kind):
             jobs.end(db, job.id, "cancelled")
 
@@ -113,23 +110,14 @@ def run_here(
     collection: Collection, actor: Actor, kind: str, progress: Progress = silent, **arguments: Any
 ) -> Any:
     """Do a job in this process, where the portal can still watch and cancel it."""
-    with _alone(collection, kind):
-        with collection.writing() as db:
-            require(db, actor, Role.ARCHIVIST)
+    with alone(collection, kind):
+        with writing_as(collection, actor, Role.ARCHIVIST) as db:
             job_id = jobs.add(db, kind, arguments)
             jobs.report(db, job_id, 0, "Starting")
-        return _perform(collection, actor, job_id, kind, arguments, progress)
+        return perform(collection, actor, job_id, kind, arguments, progress)
 
 
-def run_started(
-    collection: Collection, actor: Actor, job_id: int, kind: str, arguments: dict[str, Any]
-) -> None:
-    """Do the job that `start_job` recorded."""
-    with _alone(collection, kind):
-        _perform(collection, actor, job_id, kind, arguments, silent)
-
-
-def _perform(
+def perform(
     collection: Collection,
     actor: Actor,
     job_id: int,
@@ -174,7 +162,7 @@ def _lock(collection: Collection, kind: str) -> FileLock:
 
 
 @contextmanager
-def _alone(collection: Collection, kind: str) -> Iterator[None]:
+def alone(collection: Collection, kind: str) -> Iterator[None]:
     try:
         held = _lock(collection, kind).acquire(timeout=LOCK_SECONDS)
     except Timeout:

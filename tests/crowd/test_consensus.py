@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from chartadate.crowd.alignment import typed_words
-from chartadate.crowd.consensus import Reading, consensus, word_diff
+from chartadate.crowd.consensus import Variant, consensus, word_diff
 
 TEXTS = st.lists(
     st.sampled_from(["ok ", "oc ", "Ok, ", "þetta ", "bref\n", "br-\nef ", " ", "<&\uf1ac ", "-"]),
@@ -48,9 +48,9 @@ def test_a_dispute_names_its_place_and_its_readers():
     result = consensus(["gort var a degi", "giort var a degi", "giort var a degi ok"])
     word, end = result.disputes
     assert result.text[word.start : word.end] == "giort"
-    assert word.readings == (Reading("giort", (1, 2)), Reading("gort", (0,)))
+    assert word.readings == (Variant("giort", (1, 2)), Variant("gort", (0,)))
     assert end.start == end.end == len(result.text)
-    assert end.readings == (Reading("", (0, 1)), Reading("ok", (2,)))
+    assert end.readings == (Variant("", (0, 1)), Variant("ok", (2,)))
 
 
 def test_an_unrelated_text_is_outvoted():

@@ -3,9 +3,9 @@ import random
 import pytest
 
 from chartadate.dates.ranges import YearRange
-from chartadate.dating.records import Evidence, Example
+from chartadate.dating.evidence import Evidence, Example
 from chartadate.dating.training import train
-from chartadate.features.records import PlainText
+from chartadate.text.plain import PlainText
 
 _rng = random.Random(0)
 # Each invented word is in fashion around one year.

@@ -5,13 +5,14 @@ import numpy as np
 import pytest
 
 from chartadate.dates.ranges import YearRange
-from chartadate.dating import default_recipe, solver
-from chartadate.dating.explanation import similar, word_pulls
+from chartadate.dating import default_recipe
+from chartadate.dating.evidence import IMAGE, LANGUAGE, Evidence, Example
+from chartadate.dating.experts import solver
 from chartadate.dating.model import Model
-from chartadate.dating.records import IMAGE, LANGUAGE, Evidence, Example
 from chartadate.dating.training import train
 from chartadate.errors import ChartadateError
-from chartadate.features.text.cleaning import plain_text
+from chartadate.text.plain import plain_text
+from tests.support.models import predict, pulls_of, similar
 
 MODERN = """The committee met on Tuesday and agreed that the new software should be installed on
     every laptop before the end of the month. Please contact us if your password has expired."""
@@ -34,7 +35,7 @@ def moved(one, other):
 
 def test_new_charters_are_dated_well_and_their_intervals_hold(trained, examples_of):
     new = examples_of(200, seed=1)
-    found = trained.model.predict_many([example.evidence for example in new])
+    found = trained.model.predict([example.evidence for example in new])
     assert mean_error(found, new) < 6
     held = [e.date.low in found[i].posterior.interval(0.9) for i, e in enumerate(new)]
     assert 0.85 <= np.mean(held) <= 0.99
@@ -66,12 +67,8 @@ def test_a_wrong_date_does_not_sway_its_own_estimate(trained, examples):
 def test_leaving_out_gives_the_held_out_posterior_of_training(trained, examples):
     for row in (0, 77):
         example, held_out = examples[row], trained.predictions[row]
-        assert moved(trained.model.predict(example.evidence, example.key), held_out) < 0.01
-        assert (
-            moved(trained.model.predict(example.evidence, hold_out_duplicates=True), held_out)
-            < 0.01
-        )
-        assert moved(trained.model.predict(example.evidence), held_out) > 0.05
+        assert moved(predict(trained.model, example.evidence, example.key), held_out) < 0.01
+        assert moved(predict(trained.model, example.evidence), held_out) > 0.05
 
 
 def test_undated_charters_are_dated_without_their_groups(examples, text_of):
@@ -79,8 +76,8 @@ def test_undated_charters_are_dated_without_their_groups(examples, text_of):
     page = Example(1, Evidence(text_of(examples[0].date.low, "page")), group="book")
     result = train([page, Example(2, Evidence()), *grouped])
     assert result.trained_keys == [example.key for example in grouped]
-    assert moved(result.model.predict(page.evidence, group="book"), result.predictions[0]) < 0.01
-    assert moved(result.model.predict(page.evidence), result.predictions[0]) > 0.01
+    assert moved(predict(result.model, page.evidence, grouped[0].key), result.predictions[0]) < 0.01
+    assert moved(predict(result.model, page.evidence), result.predictions[0]) > 0.01
     assert result.predictions[1].no_basis == "there is no text or image to go by"
 
 
@@ -93,14 +90,14 @@ def test_ranges_train_as_ranges(examples, examples_of):
     new = examples_of(100, seed=1)
     assert len(result.trained_keys) == len(examples)
     # Taken at their middles, these dates would be decades off.
-    assert mean_error(result.model.predict_many([e.evidence for e in new]), new) < 10
+    assert mean_error(result.model.predict([e.evidence for e in new]), new) < 10
 
 
 def test_intervals_widen_for_a_fragment_and_for_a_strange_language(trained, text_of):
     whole, fragment = (
         np.median(
             [
-                width(trained.model.predict(Evidence(text_of(1300, seed, words))))
+                width(predict(trained.model, Evidence(text_of(1300, seed, words))))
                 for seed in range(9)
             ]
         )
@@ -108,12 +105,12 @@ def test_intervals_widen_for_a_fragment_and_for_a_strange_language(trained, text
     )
     assert fragment > 1.5 * whole
     mixed = Evidence(text_of(1300, 0, 30) + " noverint universi quod ego vendidi terram meam" * 2)
-    assert width(trained.model.predict(mixed)) > 4 * whole
+    assert width(predict(trained.model, mixed)) > 4 * whole
 
 
 @pytest.mark.parametrize("text", [MODERN, "се язъ князь великий пожаловалъ есмь игумена"])
 def test_there_is_no_basis_for_modern_or_alien_text(trained, text):
-    prediction = trained.model.predict(Evidence(plain_text(text)))
+    prediction = predict(trained.model, Evidence(plain_text(text)))
     assert prediction.posterior is None
     assert "text is unlike" in prediction.no_basis
 
@@ -138,44 +135,44 @@ def test_the_smallest_and_dullest_collection_trains(recipe):
 
 
 def test_a_saved_model_gives_the_same_in_any_thread(trained, examples, tmp_path):
-    trained.model.save(tmp_path)
-    model = Model.load(tmp_path)
+    trained.model.save(tmp_path / "model")
+    model = Model.load(tmp_path / "model")
     with ThreadPoolExecutor(4) as threads:
-        found = list(threads.map(lambda e: model.predict(e.evidence, e.key), examples[:20]))
+        found = list(threads.map(lambda e: predict(model, e.evidence, e.key), examples[:20]))
     assert max(moved(each, trained.predictions[row]) for row, each in enumerate(found)) < 0.01
 
 
 def test_a_damaged_model_is_refused(trained, tmp_path):
-    trained.model.save(tmp_path)
-    (tmp_path / "arrays.bin").write_bytes(b"cut short")
+    trained.model.save(tmp_path / "model")
+    (tmp_path / "model").write_bytes(b"cut short")
     with pytest.raises(ChartadateError, match="cannot be read"):
-        Model.load(tmp_path)
+        Model.load(tmp_path / "model")
 
 
-def test_a_large_collection_is_divided_into_circles(monkeypatch, examples_of, tmp_path):
+def test_a_large_collection_is_divided_into_shards(monkeypatch, examples_of, tmp_path):
     monkeypatch.setattr(default_recipe, "LARGEST_EXACT", 200)
-    monkeypatch.setattr(default_recipe, "CIRCLE_SIZE", 150)
+    monkeypatch.setattr(default_recipe, "SHARD_SIZE", 150)
     monkeypatch.setattr(default_recipe, "_LARGEST_SEPARATE", 0)
     monkeypatch.setattr(solver, "_LARGEST_UNPACKED", 0)
     many = examples_of(300)
     result = train(many)
-    result.model.save(tmp_path)
-    model = Model.load(tmp_path)
-    assert len(model.panel(LANGUAGE).experts.circles) > 2
+    result.model.save(tmp_path / "model")
+    model = Model.load(tmp_path / "model")
+    assert len(model.ensemble(LANGUAGE).experts.shards) > 2
     assert mean_error(result.predictions, many) < 6
     for row in range(10):
         assert (
-            moved(model.predict(many[row].evidence, many[row].key), result.predictions[row]) < 0.02
+            moved(predict(model, many[row].evidence, many[row].key), result.predictions[row]) < 0.02
         )
 
 
 def test_removing_the_words_called_late_moves_the_estimate_earlier(trained, text_of, fashions):
     for seed in range(5):
         text = text_of(1300, f"pulled {seed}")
-        words, pulls = np.array(text.split()), word_pulls(trained.model, Evidence(text))
+        words, pulls = np.array(text.split()), pulls_of(trained.model, Evidence(text))
         assert np.corrcoef(pulls, [fashions[word] for word in words])[0, 1] > 0.3
         without_late, whole, without_early = (
-            trained.model.predict(Evidence(" ".join(words[kept]))).posterior.mean
+            predict(trained.model, Evidence(" ".join(words[kept]))).posterior.mean
             for kept in (pulls < np.quantile(pulls, 0.8), ..., pulls > np.quantile(pulls, 0.2))
         )
         assert without_late < whole < without_early

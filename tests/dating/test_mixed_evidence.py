@@ -5,15 +5,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from chartadate.dating.explanation import similar
+from chartadate.dating.evidence import IMAGE, LANGUAGE, LETTERFORMS, Evidence
 from chartadate.dating.model import Model
-from chartadate.dating.readers import LETTERFORMS
-from chartadate.dating.records import IMAGE, LANGUAGE, Evidence
 from chartadate.dating.training import train
-from chartadate.features.image.page import measure_page
-from chartadate.features.image.survey import Survey, survey_of
 from chartadate.formats.images import read_grey
+from chartadate.image.facts import PageFacts, facts_of
+from chartadate.image.features import measure_page
 from chartadate.practice.charters import generate_charters
+from tests.support.models import predict, similar
 
 BLANK = measure_page(np.full((300, 400), 200, np.uint8))
 
@@ -43,17 +42,17 @@ def mixed(examples, pages):
 
 
 def test_every_mix_of_parts_is_dated_by_the_experts_that_apply(mixed, pages, text_of, tmp_path):
-    mixed.model.save(tmp_path)
-    model = Model.load(tmp_path)
+    mixed.model.save(tmp_path / "model")
+    model = Model.load(tmp_path / "model")
     parts = {
         LANGUAGE: {"text": text_of(1300, "mix")},
         IMAGE: {"pages": (BLANK, pages[12], pages[13])},
         LETTERFORMS: {"letterforms": forms_of(1300, 999)},
     }
-    for mix in range(1, 8):
-        kinds = [kind for bit, kind in enumerate(parts) if mix >> bit & 1]
-        prediction = model.predict(
-            Evidence(**{k: v for kind in kinds for k, v in parts[kind].items()})
+    for subset in range(1, 8):
+        kinds = [kind for bit, kind in enumerate(parts) if subset >> bit & 1]
+        prediction = predict(
+            model, Evidence(**{k: v for kind in kinds for k, v in parts[kind].items()})
         )
         assert set(prediction.curves) & set(parts) == set(kinds)
         if kinds != [IMAGE]:
@@ -67,28 +66,28 @@ def test_a_few_useless_images_do_not_spoil_the_texts(mixed):
 
 
 def test_a_blank_page_is_no_basis_and_no_hindrance(mixed, text_of):
-    assert mixed.model.predict(Evidence(pages=(BLANK,))).no_basis == "the page is blank"
+    assert predict(mixed.model, Evidence(pages=(BLANK,))).no_basis == "the page is blank"
     text = text_of(1250, "blank")
-    alone, with_blank = (mixed.model.predict(Evidence(text, pages)) for pages in ((), (BLANK,)))
+    alone, with_blank = (predict(mixed.model, Evidence(text, pages)) for pages in ((), (BLANK,)))
     assert np.array_equal(alone.posterior.mass, with_blank.posterior.mass)
 
 
 def test_a_poor_image_is_trusted_less(mixed, pages):
-    survey = survey_of(pages[12])
+    facts = facts_of(pages[12])
     faint = {
         **pages[12],
-        "survey": np.array(
-            Survey._replace(survey, contrast=survey.contrast / 3, outline=survey.outline / 4)
+        "facts": np.array(
+            PageFacts._replace(facts, contrast=facts.contrast / 3, outline=facts.outline / 4)
         ),
     }
-    experts, unseen = mixed.model.panel(IMAGE).experts, np.full((2, 1), -1)
-    opinions = experts.consult([Evidence(pages=(page,)) for page in (pages[12], faint)], unseen)
-    good, poor = mixed.model.panel(IMAGE).trust(opinions)
+    experts, unseen = mixed.model.ensemble(IMAGE).experts, np.full((2, 1), -1)
+    outputs = experts.predict([Evidence(pages=(page,)) for page in (pages[12], faint)], unseen)
+    good, poor = mixed.model.ensemble(IMAGE).tempering(outputs)
     assert 0 < poor < 0.7 * good
 
 
 def test_an_image_alone_is_no_basis_for_a_model_of_texts(trained, pages):
-    prediction = trained.model.predict(Evidence(pages=(pages[0],)))
+    prediction = predict(trained.model, Evidence(pages=(pages[0],)))
     assert prediction.no_basis == "the model has not learned from images"
 
 

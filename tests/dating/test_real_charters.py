@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from chartadate.dates.spellings import parse_date
-from chartadate.dating.explanation import word_pulls
-from chartadate.dating.records import Evidence, Example
+from chartadate.dating.evidence import Evidence, Example
 from chartadate.dating.training import train
-from chartadate.features.text.cleaning import plain_text
-from chartadate.formats.tables import read_table
+from chartadate.text.plain import plain_text
+from tests.support.catalogues import read_table
+from tests.support.models import predict, pulls_of
 
 MODERN = [
     """The council agreed yesterday that a new swimming pool will be built next to the school. It is
@@ -32,26 +32,26 @@ def norway(shared_data):
 @pytest.mark.parametrize(("letters", "worst"), [(None, 14), (200, 17)])
 def test_norwegian_charters_are_dated_with_honest_intervals(norway, letters, worst):
     model, others = norway
-    found = model.predict_many([Evidence(e.evidence.text[:letters]) for e in others])
-    dated = [(p, e.date.low) for row, e in enumerate(others) if (p := found[row].posterior)]
-    assert len(dated) >= 0.99 * len(others)
-    assert np.mean([abs(posterior.median - year) for posterior, year in dated]) < worst
+    found = model.predict([Evidence(e.evidence.text[:letters]) for e in others])
+    targets = [(p, e.date.low) for row, e in enumerate(others) if (p := found[row].posterior)]
+    assert len(targets) >= 0.99 * len(others)
+    assert np.mean([abs(posterior.median - year) for posterior, year in targets]) < worst
     # The target is 88-94%, and a sample of 400 adds a standard error of 1.4 points.
-    assert 0.87 < np.mean([year in posterior.interval(0.9) for posterior, year in dated]) < 0.97
+    assert 0.87 < np.mean([year in posterior.interval(0.9) for posterior, year in targets]) < 0.97
 
 
 @pytest.mark.parametrize("text", MODERN)
 def test_modern_text_gets_no_year(norway, text):
-    assert norway[0].predict(Evidence(plain_text(text))).posterior is None
+    assert predict(norway[0], Evidence(plain_text(text))).posterior is None
 
 
 def test_removing_the_words_called_late_moves_the_estimate_earlier(norway):
     model, others = norway
     shifts = []
     for example in others[:30]:
-        words, pulls = np.array(example.evidence.text.split()), word_pulls(model, example.evidence)
+        words, pulls = np.array(example.evidence.text.split()), pulls_of(model, example.evidence)
         without = Evidence(" ".join(words[pulls < np.quantile(pulls, 0.9)]))
         shifts.append(
-            model.predict(without).posterior.mean - model.predict(example.evidence).posterior.mean
+            predict(model, without).posterior.mean - predict(model, example.evidence).posterior.mean
         )
     assert np.mean(np.less(shifts, 0)) >= 0.9

@@ -1,14 +1,17 @@
+import io
+
 import numpy as np
 import pytest
 
-from chartadate.features.image import vectors as vector_tools
-from chartadate.features.image.page import measure_page
-from chartadate.features.image.vectors import unit_rows
+from chartadate import serialising
+from chartadate import vectors as vector_tools
 from chartadate.formats.images import read_grey
 from chartadate.hands import matching
 from chartadate.hands.calibration import Calibration
-from chartadate.hands.matching import HandSpace, hand_distances, nearest, neighbours
-from tests.image.sheets import measured, real_pages, rescanned, written
+from chartadate.hands.matching import HandSpace
+from chartadate.image.features import measure_page
+from chartadate.vectors import cosine_distances, neighbours, unit_rows
+from tests.support.sheets import measured, real_pages, rescanned, written
 
 
 def planted(hands, each, noise, seed=0):
@@ -22,11 +25,12 @@ def planted(hands, each, noise, seed=0):
 def test_a_page_finds_its_scribe(monkeypatch, enough_axes):
     monkeypatch.setattr(matching, "ENOUGH_AXES", enough_axes)
     charters = [[measured(scribe, text)] for scribe in range(4) for text in range(3)]
-    space = HandSpace.from_arrays(HandSpace.fit(charters).to_arrays())
+    serialising.dump(HandSpace.fit(charters), file := io.BytesIO())
+    space = serialising.load(file.getbuffer())
     vectors = space.transform(charters)
     assert (neighbours(vectors, 2)[0] // 3 == np.arange(12)[:, None] // 3).all()
     region = space.transform([[measure_page(written(2, text=9)[60:400])]])[0]
-    assert sorted(nearest(vectors, region, 3)[0]) == [6, 7, 8]
+    assert sorted(cosine_distances(region, vectors).argsort()[:3]) == [6, 7, 8]
 
 
 @pytest.mark.parametrize("count", [1, 2, 3])
@@ -44,7 +48,8 @@ def test_neighbours_in_batches_equal_single_queries(monkeypatch):
     vectors, _ = planted(10, 3, noise=1)
     rows, distances = neighbours(vectors, 5)
     for row, vector in enumerate(vectors):
-        expected_rows, expected = nearest(vectors, vector, 5, leave_out=row)
+        others = np.where(np.arange(len(vectors)) == row, np.inf, cosine_distances(vector, vectors))
+        expected_rows, expected = others.argsort()[:5], np.sort(others)[:5]
         assert rows[row].tolist() == expected_rows.tolist()
         np.testing.assert_allclose(distances[row], expected, atol=1e-6)
     assert neighbours(vectors[:1], 5)[0].shape == (1, 0)
@@ -52,12 +57,10 @@ def test_neighbours_in_batches_equal_single_queries(monkeypatch):
 
 def test_probabilities_come_true_on_other_hands():
     vectors, labels = planted(100, 4, noise=0.9)
-    calibration = Calibration.from_arrays(
-        Calibration.fit(vectors, list(map(str, labels))).to_arrays()
-    )
+    calibration = Calibration.fit(vectors, list(map(str, labels)))
     vectors, labels = planted(100, 4, noise=0.9, seed=1)
     pairs = np.triu_indices(len(labels), 1)
-    chance = calibration.probability(hand_distances(vectors, vectors)[pairs])
+    chance = calibration.probability(cosine_distances(vectors, vectors)[pairs])
     same = (labels[:, None] == labels)[pairs]
     for low, high in ((0, 0.1), (0.1, 0.5), (0.5, 0.9), (0.9, 1)):
         band = (low < chance) & (chance <= high)
@@ -82,7 +85,7 @@ def test_with_few_known_hands_a_distance_is_only_called_unusual(known):
     vectors, labels = planted(20, 5, noise=1)
     calibration = Calibration.fit(vectors, [str(one) if one < known else "" for one in labels])
     assert calibration.probability(0.3) is None
-    distances = hand_distances(vectors, vectors)[np.triu_indices(100, 1)]
+    distances = cosine_distances(vectors, vectors)[np.triu_indices(100, 1)]
     shares = calibration.unusual(np.quantile(distances, [0.01, 0.5]))
     np.testing.assert_allclose(shares, [0.01, 0.5], atol=0.005)
     assert calibration.unusual(0) > 0

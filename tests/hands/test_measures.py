@@ -11,9 +11,14 @@ from hypothesis.extra.numpy import arrays
 
 from chartadate.formats.images import read_grey
 from chartadate.hands import measures
-from chartadate.hands.distances import chi_square, distance_matrices, euclidean, vote
-from chartadate.hands.measures import stokes_measures
-from tests.image.sheets import minims, real_pages, rescanned
+from chartadate.hands.measures import (
+    chi_square,
+    distance_matrices,
+    euclidean,
+    stokes_measures,
+    vote,
+)
+from tests.support.sheets import minims, real_pages, rescanned
 
 inks = arrays(bool, st.tuples(st.integers(1, 4), st.integers(1, 130)))
 

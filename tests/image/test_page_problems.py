@@ -5,18 +5,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from skimage import data
 
-from chartadate.features.image.duplicates import duplicate_pairs
-from chartadate.features.image.page import (
+from chartadate.formats.images import read_grey
+from chartadate.hands.measures import stokes_measures
+from chartadate.image.facts import page_problem, page_quality
+from chartadate.image.features import (
     LONGEST_SIDE,
     edge_overlay,
     measure_page,
     measure_page_as_paper,
-    page_problem,
-    page_quality,
 )
-from chartadate.formats.images import read_grey
-from chartadate.hands.measures import stokes_measures
-from tests.image.sheets import measured, real_pages, rescanned, written
+from chartadate.image.sameness import same_pages
+from tests.support.sheets import measured, real_pages, rescanned, written
 
 
 @pytest.mark.parametrize("measure", [measure_page, measure_page_as_paper])
@@ -77,8 +76,8 @@ def test_copies_of_one_photograph_are_duplicates_and_pages_in_one_hand_are_not()
     blank = np.full((300, 300), 200, np.uint8)
     pages = [measured(scribe, text) for scribe in range(2) for text in range(3)]
     pages += map(measure_page, [rescanned(written(0), 0.6), trimmed, blank, blank])
-    assert duplicate_pairs(pages) == [(0, 6), (3, 7)]
-    assert duplicate_pairs(pages[:1]) == duplicate_pairs([]) == []
+    assert same_pages(pages) == [(0, 6), (3, 7)]
+    assert same_pages(pages[:1]) == same_pages([]) == []
 
 
 def test_no_real_charter_is_refused(shared_data):
@@ -100,6 +99,6 @@ def test_a_real_seal_alone_is_not_handwriting(shared_data):
 def test_a_real_photograph_is_a_duplicate_of_its_smaller_copy_only(shared_data):
     rows, pages = zip(*real_pages(shared_data / "portuguese-charters"), strict=True)
     full = measure_page(read_grey(shared_data / "formats/full-size/moreira_1460.jpg", LONGEST_SIDE))
-    [(copy, _)] = duplicate_pairs([*pages, full])
+    [(copy, _)] = same_pages([*pages, full])
     assert "moreira" in rows[copy]["id"]
-    assert duplicate_pairs([page for _, page in real_pages(shared_data / "book-hands")]) == []
+    assert same_pages([page for _, page in real_pages(shared_data / "book-hands")]) == []

@@ -9,11 +9,10 @@ from scipy import ndimage, stats
 from skimage.feature import canny
 from sklearn.mixture import GaussianMixture
 
-from chartadate.features.image.edges import Edges, find_edges, fit_mixture, stroke_edges
-from chartadate.features.image.encoders import CodebookEncoder
-from chartadate.features.image.page import edge_overlay, measure_page_as_paper
-from chartadate.features.image.shape_context import shape_contexts
-from tests.image.sheets import written
+from chartadate.image.edges import Edges, find_edges, fit_gradients, shape_contexts, stroke_edges
+from chartadate.image.encoders import CodebookEncoder
+from chartadate.image.features import edge_overlay, measure_page_as_paper
+from tests.support.sheets import written
 
 
 @pytest.fixture(scope="module")
@@ -36,14 +35,14 @@ def test_the_mixture_on_the_histogram_is_the_mixture_on_the_pixels(scrap):
         magnitudes.reshape(-1, 1)
     )
     order = slow.means_.ravel().argsort()
-    fast = fit_mixture(magnitudes.astype(np.float32))
+    fast = fit_gradients(magnitudes.astype(np.float32))
     np.testing.assert_allclose(fast.weights, slow.weights_[order], rtol=0.01)
     np.testing.assert_allclose(fast.means, slow.means_.ravel()[order], rtol=0.01)
     np.testing.assert_allclose(fast.variances, slow.covariances_.ravel()[order], rtol=0.02)
 
 
 def test_the_thresholds_solve_equations_2_and_3(scrap):
-    mixture = fit_mixture(find_edges(scrap).magnitude)
+    mixture = fit_gradients(find_edges(scrap).magnitude)
     low, high = mixture.thresholds()
     parchment, ink = mixture.weights * stats.norm.pdf(low, mixture.means, mixture.variances**0.5)
     assert parchment == pytest.approx(ink, rel=0.1)
@@ -52,7 +51,7 @@ def test_the_thresholds_solve_equations_2_and_3(scrap):
 
 def test_edges_are_within_a_pixel_of_scikit_images(scrap):
     edges = find_edges(scrap)
-    slow = canny(scrap.astype(float), 0, *fit_mixture(edges.magnitude).thresholds())
+    slow = canny(scrap.astype(float), 0, *fit_gradients(edges.magnitude).thresholds())
     for one, other in ((edges.mask, slow), (slow, edges.mask)):
         assert ndimage.binary_dilation(other, np.ones((3, 3)))[one].mean() > 0.97
 
@@ -111,7 +110,7 @@ def test_shape_contexts_do_not_change_when_the_page_is_turned(scrap):
 def test_codebooks_give_each_words_relative_frequency():
     pages = [measure_page_as_paper(written(scribe)[60:300, :500]) for scribe in range(2)]
     blank = measure_page_as_paper(np.full((200, 200), 220, np.uint8))
-    encoder = CodebookEncoder.from_arrays(CodebookEncoder.fit([pages, [blank]]).to_arrays())
+    encoder = CodebookEncoder.fit([pages, [blank]])
     tables = list(encoder.transform([[*pages, blank], [blank], []]).values())
     assert [table.shape for table in tables] == [(3, size) for size in (200, 240, 280, 320, 360)]
     assert not any(table[1:].any() for table in tables)

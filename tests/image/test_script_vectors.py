@@ -2,19 +2,18 @@ import numpy as np
 import pytest
 
 from chartadate.errors import ChartadateError
-from chartadate.features.image import patches, strokes
-from chartadate.features.image.encoders import ScriptEncoder
-from chartadate.features.image.outlines import trace
-from chartadate.features.image.page import measure_page
-from tests.image.sheets import measured, rescanned, written
+from chartadate.image import patches, strokes
+from chartadate.image.encoders import ScriptEncoder
+from chartadate.image.features import measure_page
+from chartadate.image.strokes import trace
+from tests.support.sheets import measured, rescanned, written
 
 SCRIBES = range(6)
 
 
 @pytest.fixture(scope="module")
 def encoder():
-    fitted = ScriptEncoder.fit([[measured(scribe)] for scribe in SCRIBES])
-    return ScriptEncoder.from_arrays(fitted.to_arrays())
+    return ScriptEncoder.fit([[measured(scribe)] for scribe in SCRIBES])
 
 
 @pytest.fixture(scope="module")

@@ -10,18 +10,19 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from chartadate.crowd.roles import OPERATOR, Role
+from chartadate.access.roles import OPERATOR, Role
 from chartadate.dates.ranges import YearRange
 from chartadate.hands.samples import Sample
 from chartadate.practice.charters import generate_charters
 from chartadate.store.charters import find_charter
 from chartadate.store.collection import Collection
-from chartadate.workflows import attribution, decisions
-from chartadate.workflows.drafts import save_draft
-from chartadate.workflows.training import train_collection
-from chartadate.workflows.transcribing import make_guess
-from tests import desks
-from tests.people import make_account
+from chartadate.workflows.archive import decisions
+from chartadate.workflows.dating.training import train_collection
+from chartadate.workflows.desk.drafts import save_draft
+from chartadate.workflows.desk.transcribing import make_guess
+from chartadate.workflows.hands import attribution
+from tests.support import desks
+from tests.support.people import make_account
 
 FORMATS = Path(__file__).with_name("formats")
 TYPED = "Sciant p(re)sentes ⁊ futuri <&> þ \ue8b8"

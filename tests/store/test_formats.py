@@ -6,19 +6,19 @@ from contextlib import closing
 
 import pytest
 
-from chartadate.crowd.roles import OPERATOR
+from chartadate.access.roles import OPERATOR
 from chartadate.dates.ranges import YearRange
 from chartadate.formats.images import open_image
 from chartadate.store.charters import find_charter, pages_of
 from chartadate.store.collection import Collection
 from chartadate.store.files import image_path
-from chartadate.workflows.decisions import decision_log
-from chartadate.workflows.estimates import stored_estimates
-from chartadate.workflows.training import train_collection
-from tests import desks
-from tests.people import make_account
-from tests.store.contents import contents
+from chartadate.workflows.archive.decisions import decision_log
+from chartadate.workflows.dating.estimates import stored_estimates
+from chartadate.workflows.dating.training import train_collection
 from tests.store.make_format import FORMATS, TYPED
+from tests.support import desks
+from tests.support.contents import contents
+from tests.support.people import make_account
 
 
 @pytest.fixture(params=["1"])

@@ -1,0 +1,1 @@
+"""Gaussian-process regression on distances between charters."""

@@ -1,0 +1,80 @@
+"""Each kind of evidence, as the texts or vectors that its experts compare."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from chartadate.arrays import Floats
+from chartadate.dating.evidence import LETTERFORMS, Evidence
+from chartadate.dating.experts.frequencies import FrequencyVectorizer
+from chartadate.dating.experts.shard import Inputs
+from chartadate.dating.experts.spaces import NgramSpace, Space, VectorSpace
+from chartadate.image.encoders import CodebookEncoder, ScriptEncoder, root_bends
+from chartadate.image.facts import legible
+from chartadate.text.ngrams import Ngrams
+
+# No expert's space. The experts' vectors have unit length, so only this one shows how far a
+# script is from all that are known.
+OUTLINES = "Outlines"
+
+WORD_FORMS, WORDING = "Word forms", "Wording"
+# Each language expert's n-grams, and its share in the distance between whole texts.
+TEXT_EXPERTS = {
+    "Spelling": (Ngrams("characters", 2, 3), 0.3),
+    WORD_FORMS: (Ngrams("characters", 4, 4), 0.25),
+    WORDING: (Ngrams("words", 1, 2), 0.2),
+    "Names and stems": (Ngrams("consonants", 1, 2), 0.15),
+    "Opening words": (Ngrams("characters", 4, 4, opening=250), 0.1),
+}
+
+
+@dataclass(frozen=True)
+class TextVectorizer:
+    def transform(self, evidences: Sequence[Evidence]) -> Inputs:
+        return dict.fromkeys(TEXT_EXPERTS, np.array([e.text for e in evidences], object))
+
+
+@dataclass(frozen=True, eq=False)
+class PageVectorizer:
+    encoder: ScriptEncoder | CodebookEncoder
+
+    def transform(self, evidences: Sequence[Evidence]) -> Inputs:
+        vectors = self.encoder.transform([evidence.pages for evidence in evidences])
+        as_paper = isinstance(self.encoder, CodebookEncoder)
+        return vectors if as_paper else vectors | {OUTLINES: outlines(evidences)}
+
+
+def outlines(evidences: Sequence[Evidence]) -> Floats:
+    return np.array([root_bends(legible(evidence.pages)) for evidence in evidences], np.float32)
+
+
+@dataclass(frozen=True, eq=False)
+class LetterformVectorizer:
+    """Rare letter-forms count for more than those that every hand has."""
+
+    rarities: dict[str, float]
+
+    @classmethod
+    def fit(cls, evidences: Sequence[Evidence]) -> "LetterformVectorizer":
+        counts = Counter(form for evidence in evidences for form in evidence.letterforms)
+        return cls({form: 1 + np.log(len(evidences) / counts[form]) for form in sorted(counts)})
+
+    def transform(self, evidences: Sequence[Evidence]) -> Inputs:
+        rows = [
+            [r * (form in e.letterforms) for form, r in self.rarities.items()] for e in evidences
+        ]
+        vectors = np.array(rows, np.float32)
+        return {LETTERFORMS: vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1)}
+
+
+Vectorizer = TextVectorizer | FrequencyVectorizer | PageVectorizer | LetterformVectorizer
+
+
+def space_of(name: str, values: NDArray[Any]) -> Space:
+    if name in TEXT_EXPERTS:
+        return NgramSpace.of(list(values), TEXT_EXPERTS[name][0])
+    return VectorSpace.of(values)

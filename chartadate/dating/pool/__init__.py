@@ -1,0 +1,1 @@
+"""From the experts' outputs to one curve over the years."""

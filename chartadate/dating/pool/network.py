@@ -1,0 +1,145 @@
+"""The weights that turn features into a log-probability for each year, and how they are learned.
+
+The first head pools every feature, linearly and through one small hidden layer. Each further head
+is linear in one expert's features. Covariates sharpen or flatten each head.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from chartadate.arrays import Floats
+from chartadate.vectors import softmax
+
+_HIDDEN = 24
+_BATCH = 96
+_STEPS = 14  # times the root of the number of samples
+_POWERS = np.geomspace(1, 8, 22, dtype=np.float32)
+_CAUTION = 0.1
+_MOST_TO_SHARPEN = 200
+_RATE = 0.02
+_PENALTY = 3.0
+_SMALL = 800  # groups; below this the penalty rises more steeply
+_GATE_PENALTY = 15.0
+
+
+@dataclass(frozen=True, eq=False)
+class TrainingSet:
+    """Held-out features at sampled years, of which the first `inside` lie within the known date."""
+
+    features: Floats  # (charters, years, features)
+    covariates: Floats  # (charters, covariates), the last being 1
+    log_widths: Floats  # (charters, years): how many years each sample stands for
+    inside: int
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    linear: Floats  # (heads, features)
+    gates: Floats  # (heads, covariates)
+    hidden: Floats  # (hidden, features)
+    thresholds: Floats  # (hidden, covariates)
+    output: Floats  # (hidden,)
+
+    def scores(self, features: Floats, covariates: Floats) -> Floats:
+        """Features (features, charters, years) to log-probabilities (heads, charters, years)."""
+        return self._forward(features.reshape(len(features), -1), covariates)[0]
+
+    def _forward(self, features: Floats, covariates: Floats) -> tuple[Floats, Floats, Floats]:
+        count = len(covariates)
+        hidden = (self.hidden @ features).reshape(len(self.hidden), count, -1)
+        hidden += (self.thresholds @ covariates.T)[:, :, None]
+        hidden = np.maximum(hidden, 0, out=hidden).reshape(len(hidden), -1)
+        scores = self.linear @ features
+        scores[0] += self.output @ hidden
+        sharpness = np.exp(self.gates @ covariates.T)[:, :, None]
+        return scores.reshape(len(scores), count, -1) * sharpness, hidden, sharpness
+
+    def gradients(self, samples: TrainingSet, rows: np.ndarray) -> list[Floats]:
+        """Of the mean negative log-probability of the known dates, summed over the heads.
+
+        By hand, since autograd takes a sixth longer, and JAX or PyTorch a gigabyte.
+        """
+        features = samples.features[rows].reshape(-1, samples.features.shape[2])
+        covariates = samples.covariates[rows]
+        scores, hidden, sharpness = self._forward(features.T, covariates)
+        log_mass = scores + samples.log_widths[rows]
+        errors = softmax(log_mass)
+        errors[:, :, : samples.inside] -= softmax(log_mass[:, :, : samples.inside])
+        errors[np.abs(errors) < 1e-9] = 0  # subnormal numbers are slow
+        errors /= len(rows)
+        by_score = (errors * sharpness).reshape(len(errors), -1)
+        by_hidden = (hidden > 0) * by_score[0]
+        by_charter = by_hidden.reshape(len(hidden), len(rows), -1).sum(axis=2)
+        return [
+            by_score @ features,
+            np.vecdot(errors, scores) @ covariates,
+            self.output[:, None] * (by_hidden @ features),
+            self.output[:, None] * (by_charter @ covariates),
+            hidden @ by_score[0],
+        ]
+
+
+def fit_network(
+    samples: TrainingSet, rows: np.ndarray, prior_scales: Floats, groups: int, seed: int
+) -> Network:
+    """Maximise the penalised likelihood of some rows' dates, by Adam.
+
+    `prior_scales` (heads, features) is each linear weight's prior; zero keeps it from a head.
+    The penalty fades with the number of independent `groups`, so small collections stay simple.
+    """
+    random = np.random.default_rng(seed)
+    heads, feature_count = prior_scales.shape
+    covariate_count = samples.covariates.shape[1]
+    weights = [
+        np.zeros((heads, feature_count), np.float32),
+        np.zeros((heads, covariate_count), np.float32),
+        random.standard_normal((_HIDDEN, feature_count), np.float32) / feature_count**0.5,
+        np.zeros((_HIDDEN, covariate_count), np.float32),
+        np.zeros(_HIDDEN, np.float32),
+    ]
+    network = Network(*weights)
+    penalties = [1 / np.maximum(prior_scales, 0.1) ** 2, _GATE_PENALTY, 1, 1, 1]
+    strictness = _PENALTY / groups * (1 + _SMALL / groups)
+    means = [np.zeros_like(weight) for weight in weights]
+    squares = [np.zeros_like(weight) for weight in weights]
+    steps = int(np.clip(_STEPS * len(rows) ** 0.5, 200, 1500))
+    for step in range(1, steps + 1):
+        gradients = network.gradients(samples, random.choice(rows, _BATCH))
+        gradients[0] *= prior_scales > 0
+        rate = _RATE * min(1, 1.5 * (1 - step / steps)) * (1 - 0.99**step) ** 0.5 / (1 - 0.9**step)
+        for weight, gradient, penalty, mean, square in zip(
+            weights, gradients, penalties, means, squares, strict=True
+        ):
+            gradient += strictness * penalty * weight
+            mean += 0.1 * (gradient - mean)
+            square += 0.01 * (gradient**2 - square)
+            weight -= rate * mean / (np.sqrt(square) + 1e-7)
+            weight[np.abs(weight) < 1e-9] = 0
+    return network
+
+
+def sharpened(networks: list[Network], samples: TrainingSet, folds: np.ndarray) -> list[Network]:
+    """The penalty errs towards wide curves. Where the held-out dates clearly allow, narrow each
+    fold's curves by the power that suits the other folds best."""
+    fits = []
+    for fold, network in enumerate(networks):
+        rows = np.flatnonzero(folds == fold)[:_MOST_TO_SHARPEN]
+        fit = np.zeros((len(_POWERS), len(network.linear)))
+        if len(rows):
+            features = np.moveaxis(samples.features[rows], -1, 0)
+            scores = _POWERS[:, None, None, None] * network.scores(
+                features, samples.covariates[rows]
+            )
+            inside = softmax(scores + samples.log_widths[rows])[..., : samples.inside]
+            fit = np.log(inside.sum(axis=-1)).mean(axis=-1)
+        fits.append(fit)
+    result = []
+    for network, own in zip(networks, fits, strict=True):
+        others = (np.sum(fits, axis=0) - own) / (len(fits) - 1)
+        gates = network.gates.copy()
+        gates[:, -1] += np.log(
+            _POWERS[np.argmax(others - _CAUTION * np.log(_POWERS)[:, None], axis=0)]
+        )
+        result.append(replace(network, gates=gates))
+    return result

@@ -1,0 +1,1 @@
+"""TEI, CEI, PAGE and ALTO."""

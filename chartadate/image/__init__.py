@@ -1,0 +1,1 @@
+"""The written area of a page, its lines, and the features of its script."""

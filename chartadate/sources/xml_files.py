@@ -1,0 +1,114 @@
+"""XML files: tell their kind and read their charters, one document in memory at a time."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from lxml import etree
+
+from chartadate.formats import limits, records
+from chartadate.formats.limits import check_size
+from chartadate.formats.pages import ENDINGS
+from chartadate.formats.records import CharterRecord, FormatError, ImageFile, OtherFileError
+from chartadate.formats.xml.cei import is_charter, read_cei
+from chartadate.formats.xml.markup import Element, local_name
+from chartadate.formats.xml.page_and_alto import TranscribedPage, read_alto, read_page
+from chartadate.formats.xml.tei import read_tei
+from chartadate.sources.folders import Place
+from chartadate.sources.leaves import is_page_number
+
+LAYOUT_FOLDERS = ("page", "alto")  # Transkribus keeps the XML in these, beside the images
+
+
+class XmlFile:
+    def __init__(self, path: Path, place: Place) -> None:
+        self.path, self.place = path, place
+        self.label, self.finder = place.label_of(path), place.finder
+
+    def readings(self, on_share: Callable[[float], None]) -> Iterator[CharterRecord]:
+        check_size(self.path, limits.DOCUMENT_BYTES)
+        size, count = self.path.stat().st_size, 0
+        with self.path.open("rb") as file:
+            # libxml2 refuses deep nesting and entities that multiply. Nothing outside is loaded.
+            elements = etree.iterparse(
+                file,
+                tag=("{*}TEI", "{*}TEI.2", "{*}text", "{*}PcGts", "{*}alto"),
+                resolve_entities="internal",
+                load_dtd=False,
+                no_network=True,
+                collect_ids=False,
+                remove_comments=True,
+                remove_pis=True,
+            )
+            try:
+                for _, element in elements:
+                    # With an outside DTD, libxml2 would drop an unknown entity and only warn.
+                    for warning in elements.error_log:
+                        if warning.type_name == "WAR_UNDECLARED_ENTITY":
+                            raise FormatError(_explain(f"{warning.message}, line {warning.line}"))
+                    on_share(file.tell() / size)
+                    name = f"{self.path.stem}/{count + 1}" if count else self.path.stem
+                    records = self._records(element, name)
+                    count += len(records)
+                    yield from (replace(record, file=self.label) for record in records)
+                    if records:
+                        element.clear()
+            except etree.XMLSyntaxError as error:
+                raise FormatError(_explain(str(error.msg))) from error
+        if not count:
+            raise OtherFileError("This XML holds no charter in TEI, CEI, PAGE or ALTO.")
+
+    def _records(self, element: Element, name: str) -> list[CharterRecord]:
+        match local_name(element):
+            case "PcGts":
+                return [self._page_record(read_page(element))]
+            case "alto":
+                return [self._page_record(read_alto(element))]
+            case "text":
+                return [read_cei(element, name, self._with_images)] if is_charter(element) else []
+        return list(read_tei(element, name, self._with_images))
+
+    def _with_images(self, record: CharterRecord, pages: list[tuple[str, str]]) -> CharterRecord:
+        """Editions often travel without their images, so a missing one is only noted."""
+        files = [
+            replace(self.finder.image(self.path.parent, _file_name(where)), title=title)
+            for where, title in pages
+        ]
+        if all(file.path or file.title for file in files):
+            return replace(record, images=tuple(files))
+        if all(records.is_address(where) for where, _ in pages):
+            return replace(record, web_images=tuple(records.web_image(where) for where, _ in pages))
+        missing = ", ".join(f"'{file.name}'" for file in files if not file.path)
+        found = tuple(file for file in files if file.path)
+        return replace(record, images=found, note=f"These images were not found: {missing}.")
+
+    def _page_record(self, page: TranscribedPage) -> CharterRecord:
+        folder, stem = self.path.parent, self.path.stem
+        home = folder.parent if folder.name.lower() in LAYOUT_FOLDERS else folder
+        names = [_file_name(page.image), *(stem + ending for ending in ENDINGS)]
+        candidates = (self.finder.image(place, n) for n in names if n for place in (folder, home))
+        image: ImageFile | None = next((found for found in candidates if found.path), None)
+        origin = self.place.folder_name(home) if is_page_number(stem) else ""
+        nameless = self.place.nameless and origin == self.place.name
+        return CharterRecord(
+            f"{origin}/{stem}" if origin and not nameless else stem,
+            text=page.text,
+            images=(image,) if image else (),
+            note="" if image else f"The image '{page.image or stem}' was not found.",
+            folder=origin,
+        )
+
+
+def _file_name(where: str) -> str:
+    """A picture on the web may have been downloaded to lie beside the file."""
+    return where.split("?")[0].rsplit("/", 1)[-1] if records.is_address(where) else where
+
+
+def _explain(message: str) -> str:
+    if "depth" in message.lower():
+        return "The XML is nested more than 256 deep."
+    if "amplification" in message or "entity loop" in message.lower():
+        return "The XML's entities expand beyond all proportion."
+    if "Entity" in message and "not defined" in message:
+        return f"{message}. Entities from other files are never loaded."
+    return f"The XML is not well-formed: {message}."

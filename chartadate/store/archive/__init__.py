@@ -1,0 +1,1 @@
+"""Decisions, lists and the search index."""

@@ -1,0 +1,140 @@
+"""The archivist's decisions: the log, and its effect on a charter."""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from sqlite3 import Connection
+from typing import Any, NamedTuple
+
+from chartadate.dates.ranges import YearRange
+from chartadate.store.charters import among
+
+
+class DecisionKind(StrEnum):
+    CONFIRM = "confirm"
+    CORRECT = "correct"
+    TRADITION = "tradition"
+    ACCEPT = "accept"
+    SEND_BACK = "send_back"
+    BOUND = "bound"
+
+
+@dataclass(frozen=True)
+class Decision:
+    id: int
+    charter_id: int
+    reference: str
+    kind: DecisionKind
+    value: str
+    previous: str
+    years: YearRange | None
+    note: str
+    author: str
+    model_id: int | None
+    send_back_id: int | None
+    decided_at: float
+    undone_by: str
+    undone_at: float | None
+
+
+class Choice(NamedTuple):
+    """A decision that is about to be logged."""
+
+    kind: DecisionKind
+    value: str = ""
+    previous: str = ""
+    years: YearRange | None = None
+    send_back_id: int | None = None
+
+
+def add_decision(
+    db: Connection, charter_id: int, choice: Choice, note: str, account_id: int | None
+) -> int:
+    kind, value, previous, years, send_back_id = choice
+    ends = (years.low, years.high) if years else (None, None)
+    [(decision_id,)] = db.execute(
+        """INSERT INTO decisions (kind, value, previous, year_min, year_max, note, account_id,
+            send_back_id, decided_at, run_id, charter_id, revision)
+        SELECT ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT id FROM current_run), id, revision
+        FROM charters WHERE id = ? RETURNING id""",
+        [kind, value, previous, *ends, note, account_id, send_back_id, time.time(), charter_id],
+    )
+    _apply(db, charter_id)
+    return int(decision_id)
+
+
+def add_undoing(db: Connection, decision: Decision, account_id: int | None) -> None:
+    db.execute("INSERT INTO undoings VALUES (?, ?, ?)", [decision.id, account_id, time.time()])
+    _apply(db, decision.charter_id)
+
+
+def _apply(db: Connection, charter_id: int) -> None:
+    """Set the charter's columns from the log, so that decisions can be undone in any order."""
+    standing = "FROM standing_decisions WHERE charter_id = :id AND kind ="
+    db.execute(
+        f"""UPDATE charters SET
+            (decided_date, decided_min, decided_max)
+                = (SELECT value, year_min, year_max {standing} 'correct'),
+            decided_tradition = (SELECT value {standing} 'tradition'),
+            (bound_min, bound_max) = (SELECT year_min, year_max {standing} 'bound')
+        WHERE id = :id""",
+        {"id": charter_id},
+    )
+
+
+def _name(account: str) -> str:
+    return f"""CASE WHEN {account}.id IS NULL THEN 'Command line'
+        WHEN {account}.deleted THEN 'A former archivist' ELSE {account}.name END"""
+
+
+def _select(db: Connection, source: str, condition: str, parameters: list[Any]) -> list[Decision]:
+    rows = db.execute(
+        f"""SELECT d.id, d.charter_id, c.reference, d.kind, d.value, d.previous, d.year_min,
+            d.year_max, d.note, {_name("a")}, d.run_id, d.send_back_id, d.decided_at,
+            iif(u.undone_at IS NULL, '', {_name("b")}), u.undone_at
+        FROM {source} d CROSS JOIN active_charters c ON c.id = d.charter_id
+        LEFT JOIN undoings u ON u.decision_id = d.id
+        LEFT JOIN accounts a ON a.id = d.account_id LEFT JOIN accounts b ON b.id = u.account_id
+        WHERE {condition} ORDER BY d.id DESC""",
+        parameters,
+    )
+    return [
+        Decision(
+            key, charter, name, DecisionKind(kind), value, previous, YearRange.of(low, high), *rest
+        )
+        for key, charter, name, kind, value, previous, low, high, *rest in rows
+    ]
+
+
+def get_decision(db: Connection, decision_id: int) -> Decision | None:
+    return next(iter(_select(db, "decisions", "d.id = ?", [decision_id])), None)
+
+
+def list_decisions(db: Connection, charter_id: int | None = None) -> list[Decision]:
+    """The log of one charter or of all, newest first, with what was undone."""
+    if charter_id is None:
+        return _select(db, "decisions", "true", [])
+    return _select(db, "decisions", "d.charter_id = ?", [charter_id])
+
+
+def settling_decisions(
+    db: Connection, ids: Iterable[int] | None = None
+) -> dict[int, list[Decision]]:
+    """For each charter that has any, the decisions that answer a doubt about it, newest first.
+
+    The public may see these, so they come without their notes and authors.
+    """
+    condition, parameters = ("true", []) if ids is None else among("d.charter_id", ids)
+    found = defaultdict(list)
+    for decision in _select(db, "settling_decisions", condition, parameters):
+        found[decision.charter_id].append(replace(decision, note="", author=""))
+    return dict(found)
+
+
+def catalogue_date(db: Connection, charter_id: int) -> tuple[str, YearRange | None]:
+    """What the imported catalogue says, whatever has been decided since."""
+    sql = "SELECT catalogue_date, catalogue_min, catalogue_max FROM charters WHERE id = ?"
+    date, low, high = db.execute(sql, [charter_id]).fetchone()
+    return date, YearRange.of(low, high)

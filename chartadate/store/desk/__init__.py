@@ -1,0 +1,1 @@
+"""Volunteers' tasks, texts and guesses."""

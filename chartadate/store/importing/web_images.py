@@ -1,0 +1,80 @@
+"""The list of photographs that are to be fetched from the web."""
+
+import json
+import time
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass
+from sqlite3 import Connection
+
+from chartadate.formats.records import WebImage
+from chartadate.store.importing.catalogue import SavedImage
+
+
+@dataclass(frozen=True, slots=True)
+class Wanted:
+    charter_id: int
+    reference: str
+    has_text: bool
+    page_count: int
+    images: list[WebImage]
+    public_only: bool
+
+
+def want(db: Connection, charter_id: int, images: Sequence[WebImage], *, public_only: bool) -> None:
+    """List a charter's photographs, unless these very ones have been settled before."""
+    db.execute(
+        """INSERT INTO photographs VALUES (?, ?, ?, ?, 'wanted')
+        ON CONFLICT DO UPDATE
+        SET images = excluded.images, public_only = excluded.public_only,
+            listed_at = excluded.listed_at, state = 'wanted'
+        WHERE images != excluded.images OR state IN ('wanted', 'failed')""",
+        [charter_id, json.dumps([astuple(image) for image in images]), public_only, time.time()],
+    )
+
+
+def forget(db: Connection, charter_id: int) -> None:
+    """The charter's pages now come from files, which a late download must not replace."""
+    db.execute("DELETE FROM photographs WHERE charter_id = ?", [charter_id])
+
+
+def want_again(db: Connection) -> None:
+    """Put back on the list those that failed, and those that the archive did not have."""
+    db.execute("UPDATE photographs SET state = 'wanted' WHERE state IN ('failed', 'absent')")
+
+
+def counts(db: Connection, since: float = 0) -> dict[str, int]:
+    """How many charters' photographs are wanted, fetched, absent and failed."""
+    sql = "SELECT state, count(*) FROM photographs WHERE listed_at >= ? GROUP BY state"
+    found = dict(db.execute(sql, [since]))
+    return {state: found.get(state, 0) for state in ("wanted", "fetched", "absent", "failed")}
+
+
+def next_wanted(db: Connection, after: int, since: float) -> Wanted | None:
+    row = db.execute(
+        """SELECT id, reference, text_length > 0, page_count, images, public_only
+        FROM photographs JOIN charters ON id = charter_id
+        WHERE state = 'wanted' AND charter_id > ? AND listed_at >= ? ORDER BY charter_id LIMIT 1""",
+        [after, since],
+    ).fetchone()
+    if row is None:
+        return None
+    images = [WebImage(*image) for image in json.loads(row[4])]
+    return Wanted(row[0], row[1], bool(row[2]), row[3], images, bool(row[5]))
+
+
+def downloaded(db: Connection, charter_id: int) -> dict[str, list[SavedImage]]:
+    rows = db.execute("SELECT address, pages FROM downloads WHERE charter_id = ?", [charter_id])
+    return {address: [SavedImage(*page) for page in json.loads(pages)] for address, pages in rows}
+
+
+def note_download(db: Connection, charter_id: int, address: str, pages: list[SavedImage]) -> None:
+    db.execute("REPLACE INTO downloads VALUES (?, ?, ?)", [charter_id, address, json.dumps(pages)])
+
+
+def settle(db: Connection, wanted: Wanted, state: str) -> bool:
+    """Record how it went. False if an import has changed the charter's images meanwhile."""
+    images = json.dumps([astuple(image) for image in wanted.images])
+    if state != "failed":
+        db.execute("DELETE FROM downloads WHERE charter_id = ?", [wanted.charter_id])
+    sql = "UPDATE photographs SET state = ? WHERE charter_id = ? AND images = ?"
+    return bool(db.execute(sql, [state, wanted.charter_id, images]).rowcount)

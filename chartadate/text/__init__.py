@@ -1,0 +1,1 @@
+"""Texts as words, spellings and n-grams."""

@@ -1,0 +1,1 @@
+"""The server around the pages: its guard, sessions and routes."""

@@ -1,0 +1,105 @@
+"""All that the desk's browser code is told. Before the answer, nothing here names a charter."""
+
+from typing import Any
+
+import numpy as np
+
+from chartadate.crowd.consensus import Consensus
+from chartadate.crowd.versions import VersionKind
+from chartadate.dates.distribution import YearDistribution
+from chartadate.dates.wording import describe
+from chartadate.store.charters import Page
+from chartadate.store.desk.guesses import StoredGuess
+from chartadate.store.desk.tasks import Draft, Task
+from chartadate.web.server.served import page_url
+from chartadate.web.widgets.images import image_url, tile_source
+from chartadate.workflows.desk.reviewing import Review
+from chartadate.workflows.desk.specimens import DatedSpecimen
+from chartadate.workflows.desk.transcribing import Answer, Desk
+
+Message = dict[str, Any]
+
+
+def _task(task: Task, language: str, pages: list[Page], draft: Draft) -> Message:
+    return {
+        "token": task.token,
+        "language": language,
+        "pages": [tile_source(page) for page in pages],
+        "draft": {"text": draft.text, "revision": draft.revision},
+    }
+
+
+def desk_message(desk: Desk) -> Message:
+    return _task(desk.task, desk.language, desk.pages, desk.draft) | {
+        "step": "guess" if desk.guess_first else "text",
+        "guess": _guess(desk.guess),
+        "years": desk.years,
+        "specimens": [_specimen(specimen) for specimen in desk.specimens],
+        "notes": [{"returned": v.kind is VersionKind.RETURNED, "text": v.note} for v in desk.notes],
+        "secondReading": desk.second_reading,
+    }
+
+
+def _guess(guess: StoredGuess | None) -> Message | None:
+    if guess is None:
+        return None
+    return {"low": guess.years.low, "high": guess.years.high, "made": guess.made.value}
+
+
+def _specimen(specimen: DatedSpecimen) -> Message:
+    return {
+        "date": str(specimen.years),
+        "year": specimen.years.middle,
+        "image": image_url(specimen.page, 400, specimen.strip),
+        "page": tile_source(specimen.page),
+    }
+
+
+def review_message(review: Review) -> Message:
+    submissions = review.submissions
+    return _task(review.task, review.language, review.pages, review.draft) | {
+        "step": "review",
+        "submissions": [{"id": version.id, "text": version.text} for version in submissions],
+        "standingText": review.standing_text,
+        "pieces": _pieces(review.proposal),
+        "missing": review.missing,
+        "lastVersion": review.last_version,
+    }
+
+
+def _pieces(proposal: Consensus) -> list[Message]:
+    """The text cut at its disputes, since JavaScript counts characters in another way."""
+    pieces: list[Message] = []
+    end = 0
+    for dispute in proposal.disputes:
+        readings = [reading._asdict() for reading in dispute.readings]
+        pieces.append({"text": proposal.text[end : dispute.start]})
+        pieces.append({"text": proposal.text[dispute.start : dispute.end], "readings": readings})
+        end = dispute.end
+    return [*pieces, {"text": proposal.text[end:]}]
+
+
+def answer_message(answer: Answer) -> Message:
+    charter, posterior = answer.charter, answer.prediction.posterior
+    years = charter.years
+    return {
+        "reference": charter.reference,
+        "link": page_url("charter", id=charter.reference) if answer.may_open_charter else None,
+        "date": years and {"words": str(years), "low": years.low, "high": years.high},
+        "tradition": charter.tradition,
+        "guess": _guess(answer.guess),
+        "estimate": _estimate(posterior) if posterior else None,
+        "noBasis": answer.prediction.no_basis,
+    }
+
+
+def _estimate(posterior: YearDistribution) -> Message:
+    low, high = posterior.interval(0.99).ends
+    return {
+        "words": describe(posterior),
+        "year": posterior.median,
+        "low": low,
+        "high": high,
+        "firstYear": posterior.first_year,
+        "curve": np.round(posterior.mass / posterior.mass.max(), 3).tolist(),
+    }

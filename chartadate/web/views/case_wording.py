@@ -1,0 +1,88 @@
+"""What the page and the printed report both say about a case."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from chartadate.dates.wording import describe
+from chartadate.store.charters import Charter
+from chartadate.text.words import WORD
+from chartadate.workflows.archive.decisions import moment
+from chartadate.workflows.dating.cases import Case
+from chartadate.workflows.dating.explaining import Pull
+
+# A stretch of text, its CSS classes, the strength of its colour from 0 to 1, and a hint.
+Stretch = tuple[str, str, float, str]
+
+
+def name_of(case: Case) -> str:
+    return case.charter.reference if case.charter and not case.outside else "Your document"
+
+
+def particulars(charter: Charter) -> str:
+    date = f"Dated {charter.date}" if charter.years else "Undated"
+    return " · ".join(filter(None, [date, charter.place, charter.language, charter.tradition]))
+
+
+def verdict(case: Case) -> str:
+    posterior = case.estimate and case.estimate.posterior
+    return f"Estimated {posterior.median}: {describe(posterior)}" if posterior else "No estimate"
+
+
+def remarks(case: Case) -> list[str]:
+    """What a reader must know to weigh the verdict."""
+    estimate, said = case.estimate, []
+    if estimate is None:
+        return ["No model has been trained on this collection yet."]
+    experts, bound = estimate.prediction.posterior, estimate.bound
+    if experts is None and (case.text.strip() or case.images or not estimate.guesses):
+        said.append(f"The model gives no year: {estimate.prediction.no_basis.rstrip('.')}.")
+    if experts is None and estimate.posterior:
+        said.append("The estimate rests on guesswork alone.")
+    if bound and (experts or estimate.guesses):
+        if estimate.posterior is None:
+            said.append(f"The known bound, {bound}, rules out every year that the model allows.")
+        elif experts and experts.probability(bound) < 0.05:
+            said.append(f"The known bound, {bound}, overrules the model: {describe(experts)}.")
+        else:
+            said.append(f"The estimate is held to a known bound: {bound}.")
+    if case.outside and case.charter:
+        said.append(
+            f"This appears to be the collection's charter {case.charter.reference}, "
+            "so the model leaves that charter out."
+        )
+    return said
+
+
+def provenance(case: Case) -> str:
+    if case.estimate is None:
+        return ""
+    model = case.estimate.model
+    return (
+        f"Model {model.id} ({model.recipe} recipe), trained {moment(model.finished_at)} on "
+        f"{model.report.trained_count:,} dated charters."
+        + " This charter's own date is held out."
+        * (case.date is not None)
+    )
+
+
+def coloured_stretches(case: Case, pulls: Sequence[Pull], length: int) -> list[Stretch]:
+    """The first `length` characters of the text, each word with the colour of its pull."""
+    text = case.text[:length]
+    marks = {match.span(): ("word", 0.0, "") for match in WORD.finditer(text)} if not pulls else {}
+    # A few very strong words would otherwise leave all the others pale.
+    full = float(np.quantile([abs(pull.years) for pull in pulls], 0.95)) if pulls else 0
+    for pull in pulls:
+        way, years = "later" if pull.years > 0 else "earlier", abs(pull.years)
+        hint = f"{years:.1f} years {way}" if years >= 0.05 else "Next to no pull"
+        marks[pull.start, pull.end] = f"word {way}", round(min(years / (full or 1), 1), 2), hint
+    if case.stated and pulls:
+        marks[case.stated.start, case.stated.end] = "stated", 0, f"The year {case.stated.year}"
+
+    stretches: list[Stretch] = []
+    done = 0
+    for (start, end), look in sorted(marks.items()):
+        if done <= start and end <= len(text):
+            stretches += [(text[done:start], "", 0, ""), (text[start:end], *look)]
+            done = end
+    return [*stretches, (text[done:] + " …" * (len(case.text) > length), "", 0, "")]

@@ -1,0 +1,1 @@
+"""Searching the collection and deciding on its dates."""

@@ -1,0 +1,1 @@
+"""From stored charters to models and estimates."""

@@ -1,0 +1,1 @@
+"""Transcribing, guessing and reviewing."""

@@ -1,0 +1,1 @@
+"""Giving charters and results back as files."""

@@ -1,0 +1,1 @@
+"""Comparing, naming and clustering hands."""
