@@ -63,9 +63,10 @@ ACTIONS = _table(
             people.own_account.set_on_leaderboard
         """,
         RESULTS: """
-            archive.outliers.list_outliers archive.search.find_charters archive.search.found_table
-            archive.search.list_found archive.search.phrase_use dating.cases.catalogue_entry
-            dating.cases.open_charter dating.explaining.neighbours_of permissions.note_shown
+            archive.outliers.list_outliers archive.search.catalogue_entry
+            archive.search.find_charters archive.search.found_table archive.search.list_found
+            archive.search.phrase_use dating.cases.open_charter dating.explaining.neighbours_of
+            permissions.note_shown
         """,
         ARCHIVISTS: """
             archive.decisions.accept_estimate archive.decisions.confirm_date
@@ -73,7 +74,8 @@ ACTIONS = _table(
             archive.decisions.decision_table archive.decisions.mark_tradition
             archive.decisions.send_back archive.decisions.set_bound archive.decisions.undo
             archive.outliers.next_in_queue archive.outliers.outlier_queues
-            archive.outliers.ranking_for dating.training.train_collection desk.reviewing.history_of
+            archive.outliers.ranking_for dating.training.return_to_model
+            dating.training.train_collection desk.reviewing.history_of
             desk.reviewing.recently_changed desk.reviewing.restore
             desk.settings.change_desk_settings desk.settings.decide_flags
             desk.settings.flagged_charters exporting.exports.export
@@ -86,15 +88,13 @@ ACTIONS = _table(
             hands.letterforms.reword_letterform hands.letterforms.set_rule
             importing.imports.import_job importing.imports.import_records
             importing.imports.import_sources importing.imports.photographs_job
-            importing.imports.start_due_photographs
-            importing.imports.preview_import
+            importing.imports.preview_import importing.imports.start_due_photographs
             importing.uploads.save_upload importing.web_images.fetch_photographs jobs.cancel_job
             jobs.run_here jobs.start_job people.managing.add_person people.managing.everyone
             people.managing.invitations people.managing.invite people.managing.make_reset_link
             people.managing.set_blocked people.managing.set_invitation_only
             people.managing.set_password people.managing.set_published people.managing.set_role
-            people.managing.withdraw_invitation upkeep.create_practice_set
-            dating.training.return_to_model upkeep.set_retrain_after
+            people.managing.withdraw_invitation upkeep.create_practice_set upkeep.set_retrain_after
         """,
     }
 )

@@ -19,9 +19,9 @@ from chartadate.web.widgets.images import image_url
 from chartadate.web.widgets.listing import indexing
 from chartadate.web.widgets.markup import embedded, show_markup
 from chartadate.web.widgets.text import escape_markdown
-from chartadate.workflows.archive.search import phrase_use
+from chartadate.workflows.archive.search import catalogue_entry, phrase_use
 from chartadate.workflows.dating import explaining
-from chartadate.workflows.dating.cases import Case, catalogue_entry
+from chartadate.workflows.dating.cases import Case
 from chartadate.workflows.dating.explaining import Neighbour, Pull
 from chartadate.workflows.permissions import RESULTS, sees_results
 

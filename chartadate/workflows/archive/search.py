@@ -12,8 +12,9 @@ from chartadate.formats.tables.table import Table
 from chartadate.progress import Progress, silent
 from chartadate.store import charters
 from chartadate.store.archive import listing, search
-from chartadate.store.archive.decisions import Decision, settling_decisions
+from chartadate.store.archive.decisions import Decision, catalogue_date, settling_decisions
 from chartadate.store.archive.listing import CharterFilter, ListOrder
+from chartadate.store.charters import Charter
 from chartadate.store.collection import Collection
 from chartadate.store.dating.estimates import estimated_years
 from chartadate.text.phrases import LONGEST_QUERY, Term, excerpt, find_terms
@@ -181,3 +182,14 @@ def phrase_use(
     update_index(collection, progress)
     term = Term(words, phrase.rstrip().endswith("*"))
     return collection.read(search.use_by_year, _phrase(term, exact), leave_out)
+
+
+def catalogue_entry(collection: Collection, actor: Actor, charter: Charter) -> dict[str, str]:
+    """What the imported catalogue says of a charter, by heading."""
+    admit(collection, actor, RESULTS)
+    with collection.reading() as db:
+        date, _ = catalogue_date(db, charter.id)
+        others = charters.metadata_of(db, [charter.id]).get(charter.id, {})
+    named = {"Date": date, "Language": charter.language, "Place": charter.place}
+    entry = {**named, "Hand": charter.hand, "Group": charter.group, **others}
+    return {heading: value for heading, value in entry.items() if value}

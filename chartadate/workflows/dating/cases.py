@@ -79,17 +79,6 @@ def open_charter(collection: Collection, actor: Actor, reference: str) -> Case:
     return Case(collection, estimate, text, images, charter, pages, corrected)
 
 
-def catalogue_entry(collection: Collection, actor: Actor, charter: Charter) -> dict[str, str]:
-    """What the imported catalogue says of a charter, by heading."""
-    admit(collection, actor, RESULTS)
-    with collection.reading() as db:
-        date, _ = catalogue_date(db, charter.id)
-        others = charters.metadata_of(db, [charter.id]).get(charter.id, {})
-    named = {"Date": date, "Language": charter.language, "Place": charter.place}
-    entry = {**named, "Hand": charter.hand, "Group": charter.group, **others}
-    return {heading: value for heading, value in entry.items() if value}
-
-
 def date_document(
     collection: Collection,
     actor: Actor,
