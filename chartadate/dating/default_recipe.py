@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import cycle
 
 import numpy as np
 
-from chartadate.arrays import Indices
+from chartadate.arrays import Floats, Indices
 from chartadate.batches import slices
 from chartadate.dating.ensemble import Ensemble, ShardedExperts
 from chartadate.dating.evidence import IMAGE, LANGUAGE, Evidence
@@ -20,22 +21,24 @@ from chartadate.dating.experts.vectorizers import (
     TextVectorizer,
     Vectorizer,
 )
-from chartadate.dating.novelty import Tempering, measure_novelty
+from chartadate.dating.novelty import Limits, measure_novelty
+from chartadate.dating.pool.copy_bias import CopyBias
 from chartadate.dating.pool.pools import LearnedPool
 from chartadate.dating.timeline import Timeline, bumps, spread
 from chartadate.image.encoders import ScriptEncoder
 from chartadate.progress import Progress, stage
-from chartadate.text.plain import PlainText
+from chartadate.text.damage import badly_copied, torn
 from chartadate.threads import in_threads
 
 # One process takes this many charters. More are divided among shards of the smaller size.
 LARGEST_EXACT = 15_000
 SHARD_SIZE = 6_000
-# Up to here every expert has a process of its own; beyond, only the one that blends them all.
-_LARGEST_SEPARATE = 2_500
+# Up to here every expert learns from all charters; beyond, all but the blend from a sample.
+_LARGEST_SEPARATE, _SAMPLE = 2_500, 1_500
 _MOST_SAMPLES = 20_000
 _KERNEL_SAMPLE = 250
-_NARROWING = {LANGUAGE: 0.2, IMAGE: 1.0}
+_BLEND_LEEWAY = 0.2
+_DAMAGED = (240, 2000)  # the fewest and the most
 _USAGE = (vectorizers.WORD_FORMS, vectorizers.WORDING)
 _BLENDS = {LANGUAGE: "Whole text", IMAGE: "Whole script"}
 
@@ -55,15 +58,16 @@ def fit_ensemble(
         kind, vectorizer, evidences, targets, timeline.length, stage(progress, 0, 0.7)
     )
     rows = np.random.default_rng(0).permutation(len(targets))[:_MOST_SAMPLES]
-    samples = outputs[rows]
+    samples, bias = outputs[rows], CopyBias()
     if kind == LANGUAGE:
-        torn, fragments = _fragments(evidences)
-        more = experts.predict(fragments, targets.groups[torn, None], stage(progress, 0.7, 0.8))
-        samples, rows = np.concatenate([samples, more], dtype=more.dtype), np.append(rows, torn)
+        copied, copies = _damaged(evidences)
+        more = experts.predict(copies, targets.groups[copied, None], stage(progress, 0.7, 0.8))
+        bias = CopyBias.fit(outputs, copied, more)
+        samples, rows = np.concatenate([samples, more], dtype=more.dtype), np.append(rows, copied)
     pool = LearnedPool.fit(
-        samples, targets.spans[rows], targets.groups[rows], stage(progress, 0.8, 1)
+        samples, targets.spans[rows], targets.groups[rows], bias, stage(progress, 0.8, 1)
     )
-    return Ensemble(experts, pool, Tempering.fit(kind, outputs)), outputs
+    return Ensemble(experts, pool, Limits.fit(kind, outputs)), outputs
 
 
 def _vectorizer(kind: str, evidences: Sequence[Evidence]) -> Vectorizer:
@@ -90,14 +94,16 @@ def _fit_experts(
     routes = router.route(inputs, targets.groups)
     experts = ShardedExperts(kind, vectorizer, router, [])
     applies = np.zeros(len(targets), bool)
-    for number, members in enumerate(memberships):
+    for number, rows in enumerate(memberships):
+        # Groups are numbered at random, so that a shard's first rows are a fair sample.
+        members = rows[np.argsort(targets.groups[rows], kind="stable")]
         theirs = take(inputs, members)
         spaces = _spaces(theirs)
         if number == 0:
             plan = _plan(kind, spaces, theirs, targets[members], length)
         part = stage(progress, number / len(memberships), (number + 1) / len(memberships))
         shard, own = Shard(targets[members], length, spaces, plan).fit(theirs, part)
-        _measure_novelty(own, kind, [evidences[row] for row in members.tolist()], shard)
+        _measure_novelty(own, [evidences[row] for row in members.tolist()], theirs, shard)
         experts.shards.append(shard)
         if number == 0:
             outputs = experts.empty_outputs(len(targets))
@@ -115,11 +121,13 @@ def _spaces(inputs: Inputs) -> dict[str, Space]:
     return dict(zip(inputs, spaces, strict=True))
 
 
-def _measure_novelty(own: Outputs, kind: str, evidences: Sequence[Evidence], shard: Shard) -> None:
+def _measure_novelty(
+    own: Outputs, evidences: Sequence[Evidence], inputs: Inputs, shard: Shard
+) -> None:
     groups = shard.targets.groups[:, None]
 
     def measure(rows: slice) -> None:
-        measure_novelty(own[rows], kind, evidences[rows], shard, groups[rows])
+        measure_novelty(own[rows], evidences[rows], take(inputs, rows), shard, groups[rows])
 
     in_threads(measure, slices(len(own), BATCH))
 
@@ -127,48 +135,48 @@ def _measure_novelty(own: Outputs, kind: str, evidences: Sequence[Evidence], sha
 def _plan(
     kind: str, spaces: dict[str, Space], inputs: Inputs, targets: Targets, length: int
 ) -> list[Expert]:
-    """The experts, unsolved, with a kernel fitted on one charter from each of some groups."""
-    spaces = {name: space for name, space in spaces.items() if name != vectorizers.OUTLINES}
-    # Groups are numbered at random, so the first ones are a fair sample.
+    """The experts, unsolved, with kernels fitted on one charter from each of some groups.
+
+    The blend's kernel is fitted to whole periods, and follows the slow drift. Names and formulae
+    can tell single years, so a text's parts are fitted to those, and come out narrow.
+    """
     sample = np.unique(targets.groups, return_index=True)[1][:_KERNEL_SAMPLE]
-    held_out = targets.held_out(targets.groups[sample, None])
-    distances = {n: s.distances(inputs[n][sample], held_out)[:, sample] for n, s in spaces.items()}
-    scales = {name: 1 / max(float(d.mean()), 1e-3) for name, d in distances.items()}
-    shares = {
-        n: vectorizers.TEXT_EXPERTS[n][1] if kind == LANGUAGE else 1 / len(spaces) for n in spaces
+    held_out, spans = targets.held_out(targets.groups[sample, None]), targets.spans[sample]
+    distances = {
+        name: space.distances(inputs[name][sample], held_out)[:, sample]
+        for name, space in spaces.items()
+        if name != vectorizers.OUTLINES
     }
-    blend = {name: shares[name] * scales[name] for name in spaces}
-    blended = Expert(kind, blend, None).distances(distances)
-    kernel = fit_kernel(blended, _targets(targets.spans[sample], length))
-    if len(spaces) == 1:
-        return [Expert(next(iter(spaces)), blend, kernel)]
-    # The blend sees the slow drift of a language; narrower kernels add its local detail.
-    narrow = replace(kernel, squared_length_scale=kernel.squared_length_scale * _NARROWING[kind])
-    own_kernel = narrow if len(targets) <= _LARGEST_SEPARATE else None
-    parts = [
-        Expert(name, {name: scale}, own_kernel, counts_usage=name in _USAGE and not own_kernel)
-        for name, scale in scales.items()
-    ]
-    return [Expert(_BLENDS[kind], blend, kernel), *parts]
+    years, middles = (
+        spread(np.eye(len(sample), dtype=np.float32), spans, length),
+        spans.mean(axis=1),
+    )
+    centres = np.quantile(middles, np.linspace(0.1, 0.9, 5)).astype(np.intp)
+    periods = years @ bumps(length, max(float(middles.std()) / 3, 1))[:, centres]
+
+    def fitted(name: str, blended: list[str], regressed: Floats, leeway: float) -> Expert:
+        kernel, weights = fit_kernel(np.array([distances[s] for s in blended]), regressed, leeway)
+        return Expert(name, dict(zip(blended, weights.tolist(), strict=True)), kernel)
+
+    whole = fitted(_BLENDS.get(kind, kind), list(distances), periods, _BLEND_LEEWAY)
+    if len(distances) == 1:
+        return [whole]
+    detail = (years[:, years.any(axis=0)], 1) if kind == LANGUAGE else (periods, _BLEND_LEEWAY)
+    parts = [fitted(name, [name], *detail) for name in distances]
+    if len(targets) > _LARGEST_SEPARATE:
+        parts = [replace(p, most_charters=_SAMPLE, counts_usage=p.name in _USAGE) for p in parts]
+    return [whole, *parts]
 
 
-def _targets(spans: Indices, length: int) -> np.ndarray:
-    """A few broad bumps on the timeline stand in for all that the processes will regress."""
-    dates = spread(np.eye(len(spans), dtype=np.float32), spans, length)
-    width = max(float(spans.mean(axis=1).std()) / 3, 1)
-    centres = np.quantile(spans.mean(axis=1), np.linspace(0.1, 0.9, 5)).astype(np.intp)
-    return dates @ bumps(length, width)[:, centres]
-
-
-def _fragments(evidences: Sequence[Evidence]) -> tuple[Indices, list[Evidence]]:
-    """Torn pieces of some dated texts, from which the pool learns how little a few lines tell."""
+def _damaged(evidences: Sequence[Evidence]) -> tuple[Indices, list[Evidence]]:
+    """Pieces and bad copies of some dated texts, from which the pool learns what those can tell."""
     random = np.random.default_rng(0)
-    count = len(evidences)
-    torn = random.permutation(count)[: np.clip(count // 3, 80, 800)]
-    fragments = []
-    for row in torn:
-        words = evidences[row].text.split()
-        size = int(np.exp(random.uniform(np.log(4), np.log(80))))
-        start = random.integers(max(1, len(words) - size)) * random.integers(2)
-        fragments.append(Evidence(PlainText(" ".join(words[start : start + size]))))
-    return torn, fragments
+    rows = np.resize(random.permutation(len(evidences)), np.clip(len(evidences), *_DAMAGED))
+    styles = 2 * [[torn]] + 3 * [[badly_copied]] + [[torn, badly_copied]]
+    damaged = []
+    for row, style in zip(rows, cycle(styles)):
+        text = evidences[row].text
+        for damage in style:
+            text = damage(text, random) or text
+        damaged.append(Evidence(text))
+    return rows, damaged

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from chartadate.arrays import Floats, Indices
+from chartadate.arrays import Floats, Indices, Mask
 from chartadate.batches import slices
 from chartadate.dating.evidence import Evidence
 from chartadate.dating.experts.routing import Router
 from chartadate.dating.experts.shard import BATCH, Inputs, Outputs, Shard, output_type, take
 from chartadate.dating.experts.vectorizers import Vectorizer
 from chartadate.dating.groups import folds_of
-from chartadate.dating.novelty import Tempering, measure_novelty
+from chartadate.dating.novelty import Limits, measure_novelty
 from chartadate.dating.pool.pools import Pool
 from chartadate.progress import Progress, silent
 from chartadate.threads import in_threads
@@ -27,7 +27,8 @@ class Pooled:
     log_curves: Floats  # pooled; the highest of each row is 0
     expert_curves: NDArray[np.float16]  # (experts, charters, years)
     priors: NDArray[np.float16]
-    power: Floats  # 0 where the evidence is like nothing that the ensemble has learned from
+    admitted: Mask  # whether the evidence is at all like what the ensemble has learned from
+    caveats: Indices
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +68,7 @@ class ShardedExperts:
         def predict_batch(batch: tuple[Shard, Indices, Inputs]) -> None:
             shard, rows, inputs = batch
             found = shard.predict(inputs, groups[rows])
-            measure_novelty(found, self.kind, [evidences[row] for row in rows], shard, groups[rows])
+            measure_novelty(found, [evidences[row] for row in rows], inputs, shard, groups[rows])
             outputs[rows] = found
 
         if evidences:
@@ -80,7 +81,7 @@ class ShardedExperts:
 class Ensemble:
     experts: ShardedExperts
     pool: Pool
-    tempering: Tempering
+    limits: Limits
 
     @property
     def kind(self) -> str:
@@ -94,14 +95,14 @@ class Ensemble:
             np.empty(priors.shape, np.float32),
             np.empty((len(self.experts.names), *priors.shape), np.float16),
             priors,
-            self.tempering(outputs),
+            self.limits.admit(outputs),
+            self.limits.caveats(outputs),
         )
         folds = folds_of(groups[:, 0])
 
         def pool_batch(rows: Any) -> None:
             curves = self.pool.log_curves(outputs[rows], folds[rows])
-            curves -= curves.max(axis=2, keepdims=True)
-            curves *= pooled.power[rows, None]
+            curves = self.limits.widened(curves, outputs[rows])
             pooled.log_curves[rows] = curves[0]
             pooled.expert_curves[:, rows] = np.exp(np.maximum(curves[1:], -20))
 

@@ -28,8 +28,13 @@ class Stack:
 
     @property
     def applies(self) -> np.ndarray:
-        positive = [np.append(pooled.power > 0, False) for pooled in self.pooled]
+        positive = [np.append(pooled.admitted, False) for pooled in self.pooled]
         return np.array([t[places] for t, places in zip(positive, self.places, strict=True)])
+
+    @property
+    def caveats(self) -> Indices:
+        flags = [np.append(pooled.caveats * pooled.admitted, 0) for pooled in self.pooled]
+        return np.bitwise_or.reduce([f[at] for f, at in zip(flags, self.places, strict=True)])
 
     def subsets(self) -> Iterator[tuple[int, ...]]:
         for size in range(1, len(self.pooled) + 1):

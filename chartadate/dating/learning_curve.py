@@ -15,7 +15,7 @@ from chartadate.dating.evidence import IMAGE, LANGUAGE, Evidence, rows_with
 from chartadate.dating.experts.routing import NearestCentre, OneShard
 from chartadate.dating.experts.shard import Targets
 from chartadate.dating.model import Model
-from chartadate.dating.novelty import ALWAYS, NEVER
+from chartadate.dating.novelty import Limits
 from chartadate.dating.predictions import Predictions
 from chartadate.progress import Progress
 from chartadate.threads import in_threads
@@ -59,7 +59,7 @@ def _refitted(ensemble: Ensemble, evidences: Sequence[Evidence], targets: Target
     rows = rows_with(evidences, ensemble.kind)
     experts = ensemble.experts
     if len(np.unique(targets.groups[rows])) < _FEWEST_GROUPS:
-        return replace(ensemble, tempering=NEVER)
+        return replace(ensemble, limits=Limits(alien=-1e9))
     if isinstance(experts.router, NearestCentre):
         experts = replace(experts, router=OneShard(), shards=experts.shards[:1])
     inputs = experts.vectorizer.transform([evidences[row] for row in rows])
@@ -67,7 +67,7 @@ def _refitted(ensemble: Ensemble, evidences: Sequence[Evidence], targets: Target
     for shard in experts.shards:
         spaces = {name: space.holding(inputs[name]) for name, space in shard.spaces.items()}
         shards.append(replace(shard, targets=targets[rows], spaces=spaces).fit(inputs)[0])
-    return replace(ensemble, experts=replace(experts, shards=shards), tempering=ALWAYS)
+    return replace(ensemble, experts=replace(experts, shards=shards), limits=Limits())
 
 
 def _points(size: int, found: Predictions, rows: Any, spans: Indices) -> Iterator[LearningPoint]:

@@ -100,7 +100,8 @@ class Model:
             "" if known else self._no_basis(evidence)
             for evidence, known in zip(evidences, posterior.max(axis=1, initial=0), strict=True)
         ]
-        return Predictions(self.timeline.first_year, posterior, no_basis, self._curves(stack))
+        curves = self._curves(stack)
+        return Predictions(self.timeline.first_year, posterior, no_basis, curves, stack.caveats)
 
     def _curves(self, stack: Stack) -> dict[str, Any]:
         experts, kinds = {}, {}
@@ -156,8 +157,8 @@ def word_pulls(model: Model, evidence: Evidence, groups: Indices) -> Floats:
     estimates = np.mean(
         [
             solver.kernel(expert.distances(by_space)) @ solver.coefficients(years, held_out[0])
-            for expert in shard.experts
-            if (solver := expert.solver)
+            for expert, solver in zip(shard.experts, shard.solvers, strict=True)
+            if expert.most_charters is None
         ],
         axis=0,
     )

@@ -6,57 +6,74 @@ from functools import cache
 
 import numpy as np
 
-from chartadate.arrays import Floats, Indices
+from chartadate.arrays import Floats, Indices, Mask
+from chartadate.dates.caveats import Caveat
 from chartadate.dating.evidence import IMAGE, LANGUAGE, Evidence
-from chartadate.dating.experts.shard import Outputs, Shard
+from chartadate.dating.experts.shard import Inputs, Outputs, Shard
 from chartadate.dating.experts.spaces import NgramSpace
-from chartadate.dating.experts.vectorizers import OUTLINES, WORD_FORMS, WORDING, outlines
+from chartadate.dating.experts.vectorizers import OUTLINES, WORD_FORMS, WORDING
 from chartadate.image.facts import page_quality
 from chartadate.text.modern_words import MODERN_WORDS
-from chartadate.text.ngrams import Ngrams, count_ngrams
+from chartadate.text.ngrams import count_ngrams
 from chartadate.text.plain import plain_text
+from chartadate.text.signs import as_abbreviated
 
-# A word in more than this share of the dated texts belongs to their language, modern or not.
-_NATIVE = 0.03
+# An n-gram in more than this share of the dated texts belongs to their language.
+_NATIVE = 0.005
+# A short text repeats little, so all its n-grams count as so many repeats, at half their rarity.
+_PSEUDO_REPEATS = 10
 _MODERN_SHARE, _FEWEST_MODERN_WORDS = 0.1, 3
-# Trust falls by a factor of e for each such step below the least familiar dated charters.
-_STEPS = {LANGUAGE: 0.35, IMAGE: 0.12}
-_LEAST_POWER = 0.03
-# A text this much stranger than they are shares next to nothing with any of them.
-_ALIEN = 3.0
+_ENOUGH_LETTERS, _FRAGMENT = 40, 300
+# Abbreviations repeat too, and can make a text of the collection's own language this strange.
+_ABBREVIATED = 0.14
 # The outlines of a medieval hand lie nearer than this to some other; print seldom does.
 _FARTHEST_HANDS = 0.65
-_ENOUGH_LETTERS = 40
-_WORD_PAIRS = Ngrams("words", 2, 2)
+# Doubt is full one such step beyond the strangest dated charters. At four there is no basis.
+_STEPS = {LANGUAGE: 0.04, IMAGE: 0.08}
+# Under a half, so that the estimate stays where it was, while its interval takes in most years.
+_MOST_DOUBT = 0.35
 
 
 def measure_novelty(
-    outputs: Outputs, kind: str, evidences: Sequence[Evidence], shard: Shard, groups: Indices
+    outputs: Outputs, evidences: Sequence[Evidence], inputs: Inputs, shard: Shard, groups: Indices
 ) -> None:
-    """Note how much evidence each charter has, and how familiar it is."""
+    """Note how much evidence each charter has, and how like the dated charters' it is."""
     held_out = shard.targets.held_out(groups)
-    if kind == IMAGE and OUTLINES in shard.spaces:
+    forms, wording = shard.spaces.get(WORD_FORMS), shard.spaces.get(WORDING)
+    if OUTLINES in shard.spaces:
         outputs["amount"] = [100 * max(map(page_quality, e.pages)) for e in evidences]
-        distances = shard.spaces[OUTLINES].distances(outlines(evidences), held_out)
+        distances = shard.spaces[OUTLINES].distances(inputs[OUTLINES], held_out)
         nearest = np.min(distances, axis=1, where=~held_out, initial=1)
-        outputs["familiarity"] = -np.log(np.sqrt(2 * nearest) + 0.01)
-    elif kind == LANGUAGE:
-        texts = [evidence.text for evidence in evidences]
+        outputs["strangeness"] = np.log(np.sqrt(2 * nearest) + 0.01)
+        outputs["familiarity"] = -outputs["strangeness"]
+    elif isinstance(forms, NgramSpace) and isinstance(wording, NgramSpace):
+        texts = list(inputs[WORD_FORMS])
         outputs["amount"] = [len(text) for text in texts]
-        forms, wording = shard.spaces.get(WORD_FORMS), shard.spaces.get(WORDING)
-        if isinstance(forms, NgramSpace) and isinstance(wording, NgramSpace):
-            known, unknown = forms.count_known(count_ngrams(texts, forms.ngrams), held_out)
-            outputs["familiarity"] = np.log((known + 0.3) / (unknown + 1))
-            known, unknown = wording.count_known(count_ngrams(texts, _WORD_PAIRS), held_out)
-            outputs["known_pairs"] = known / (known + unknown).clip(1)
-            shares = wording.shares_of(_modern_words())
-            strange = frozenset(np.array(_modern_words())[shares < _NATIVE].tolist())
-            outputs["modern"] = [_looks_modern(text, strange) for text in texts]
+        outputs["familiarity"], outputs["strangeness"] = _text_novelty(texts, forms, held_out)
+        shares = wording.shares_of(_modern_words())
+        strange = frozenset(np.array(_modern_words())[shares <= 2 * _NATIVE].tolist())
+        outputs["modern"] = [_looks_modern(text, strange) for text in texts]
+
+
+def _text_novelty(texts: Sequence[str], space: NgramSpace, held_out: Mask) -> tuple[Floats, Floats]:
+    """The log odds that an n-gram of each text is known, and how rare those are that it repeats.
+
+    Mistakes lower the first, but only another language repeats its strange spellings.
+    """
+    asked, native = count_ngrams(texts, space.ngrams), _NATIVE * held_out.shape[1]
+    users, repeats = space.count_users(asked, held_out, int(4 * native) + 1), asked.counts - 1
+    rarity = native / (native + users)
+    known, unknown, rare, repeated, rare_repeated = (
+        np.bincount(asked.texts, weights, len(texts))
+        for weights in (users > 0, users == 0, rarity, repeats, repeats * rarity)
+    )
+    rare_repeated += _PSEUDO_REPEATS / 2 * rare / (known + unknown).clip(1)
+    return np.log((known + 0.3) / (unknown + 1)), rare_repeated / (repeated + _PSEUDO_REPEATS)
 
 
 @cache
 def _modern_words() -> list[str]:
-    return plain_text(" ".join(MODERN_WORDS)).split()
+    return as_abbreviated(plain_text(" ".join(MODERN_WORDS))).split()
 
 
 def _looks_modern(text: str, strange: frozenset[str]) -> bool:
@@ -66,37 +83,54 @@ def _looks_modern(text: str, strange: frozenset[str]) -> bool:
 
 
 @dataclass(frozen=True)
-class Tempering:
-    """The power to which an ensemble's curve is raised: 1 for evidence as good and as familiar as
-    the dated charters', less to widen the curve, and 0 for no basis. By default it is always 1."""
+class Limits:
+    """What an ensemble's dated charters were like. The default ones limit nothing."""
 
-    step: float = 1
-    formulaic: float = 0  # a text with this share of known word pairs is not taken for modern
-    strange: float = -1e9  # from here down, the curve widens
-    alien: float = -1e9  # from here down, there is no basis
-    enough: float = 0
+    kind: str = ""
+    strange: float = 1e9  # from this strangeness up, the curve widens
+    alien: float = 1e9  # from here up, there is no basis
+    enough: float = 0  # below this amount, the curve widens
+    familiar: float = -1e9  # below this familiarity, a text is a bad copy or modern
 
     @classmethod
-    def fit(cls, kind: str, outputs: Outputs) -> "Tempering":
-        """Take the bounds from the held-out outputs of the dated charters."""
+    def fit(cls, kind: str, outputs: Outputs) -> "Limits":
+        """From the held-out outputs of the dated charters."""
         if kind not in _STEPS:
             return cls()
-        strange = float(np.percentile(outputs["familiarity"], 2))
+        strange, reach = float(np.percentile(outputs["strangeness"], 96)), 4 * _STEPS[kind]
         if kind == LANGUAGE:
-            formulaic = max(float(np.median(outputs["known_pairs"])) / 3, 0.04)
-            return cls(_STEPS[kind], formulaic, strange, min(strange, 0) - _ALIEN, _ENOUGH_LETTERS)
-        alien = min(strange - 2.5 * _STEPS[kind], -float(np.log(_FARTHEST_HANDS)))
-        return cls(_STEPS[kind], 0, strange, alien, float(np.percentile(outputs["amount"], 20)))
+            strange, familiar = max(strange, _ABBREVIATED), np.percentile(outputs["familiarity"], 5)
+            return cls(kind, strange, strange + reach, _ENOUGH_LETTERS, float(familiar))
+        alien = max(strange + reach, float(np.log(_FARTHEST_HANDS)))
+        return cls(kind, strange, alien, float(np.percentile(outputs["amount"], 20)))
 
-    def __call__(self, outputs: Outputs) -> Floats:
-        familiarity = outputs["familiarity"]
-        power = np.exp(np.minimum(familiarity - self.strange, 0) / self.step)
-        if self.enough:
-            power *= np.minimum(outputs["amount"] / self.enough, 1)
-        modern = outputs["modern"] & (outputs["known_pairs"] < self.formulaic)
-        refused = modern | (familiarity < self.alien)
-        return np.where(refused, 0, np.maximum(power, _LEAST_POWER)).astype(np.float32)
+    def admit(self, outputs: Outputs) -> Mask:
+        modern = outputs["modern"] & (outputs["familiarity"] < self.familiar)
+        return (outputs["strangeness"] <= self.alien) & ~modern
 
+    def widened(self, log_curves: Floats, outputs: Outputs) -> Floats:
+        """Flatten curves (heads, charters, years) of scant evidence, and for strange evidence give
+        some of the probability to all years alike. The highest of each curve is 0."""
+        log_curves = log_curves * self._plenty(outputs)[:, None]
+        log_curves -= log_curves.max(axis=2, keepdims=True)
+        if len(rows := np.flatnonzero(doubt := self._doubt(outputs))):
+            heights, odds = np.exp(log_curves[:, rows]), doubt[rows] / (1 - doubt[rows])
+            floor = odds[:, None] * heights.mean(axis=2, keepdims=True)
+            log_curves[:, rows] = np.log((heights + floor) / (1 + floor))
+        return log_curves
 
-ALWAYS = Tempering()
-NEVER = Tempering(alien=1e9)
+    def caveats(self, outputs: Outputs) -> Indices:
+        """As `Caveat` flags, why each curve is wider than usual."""
+        unlike = self._doubt(outputs) > 0.03
+        if self.kind != LANGUAGE:
+            return Caveat.UNLIKE_SCRIPT * unlike | Caveat.POOR_IMAGE * (self._plenty(outputs) < 0.8)
+        odd = ~unlike & (outputs["familiarity"] < self.familiar - 0.5)
+        short = outputs["amount"] < _FRAGMENT
+        return Caveat.UNLIKE_TEXT * unlike | Caveat.ODD_SPELLING * odd | Caveat.SHORT_TEXT * short
+
+    def _plenty(self, outputs: Outputs) -> Floats:
+        return ((outputs["amount"] + 1) / (self.enough + 1)).clip(0.03, 1)
+
+    def _doubt(self, outputs: Outputs) -> Floats:
+        steps = (outputs["strangeness"] - self.strange) / _STEPS.get(self.kind, 1)
+        return _MOST_DOUBT * steps.clip(0, 1)

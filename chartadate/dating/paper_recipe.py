@@ -14,7 +14,7 @@ from chartadate.dating.experts.shard import Expert, Outputs, Shard, Targets
 from chartadate.dating.experts.solver import Kernel
 from chartadate.dating.experts.spaces import Space, VectorSpace
 from chartadate.dating.experts.vectorizers import PageVectorizer, Vectorizer
-from chartadate.dating.novelty import ALWAYS
+from chartadate.dating.novelty import Limits
 from chartadate.dating.pool.pools import ProductPool
 from chartadate.dating.timeline import Timeline
 from chartadate.image.encoders import CodebookEncoder
@@ -66,7 +66,7 @@ def fit_ensemble(
         shards.append(Shard(targets, timeline.length, spaces, plan).fit(inputs)[0])
     experts = ShardedExperts(kind, vectorizer, router, shards)
     outputs = experts.predict(evidences, targets.groups[:, None])
-    return Ensemble(experts, ProductPool.fit(outputs, targets.middles), ALWAYS), outputs
+    return Ensemble(experts, ProductPool.fit(outputs, targets.middles), Limits()), outputs
 
 
 def _vectorizer(kind: str, evidences: Sequence[Evidence], timeline: Timeline) -> Vectorizer:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from chartadate.arrays import Floats
+from chartadate.arrays import Floats, Indices
 from chartadate.dates.distribution import YearDistribution
 
 _HEADER = struct.Struct("<iI")  # the first year, and the number of years
@@ -28,6 +28,7 @@ class Prediction:
     log_posterior: NDArray[np.float16] = field(default_factory=lambda: np.zeros(0, "<f2"))
     # By name on screen, to the precision of a plot: 255 times the root of the relative height.
     levels: Mapping[str, NDArray[np.uint8]] = field(default_factory=dict)
+    caveats: int = 0  # `Caveat` flags
 
     @cached_property
     def posterior(self) -> YearDistribution | None:
@@ -49,13 +50,16 @@ class Prediction:
         return b"" if self.no_basis else header + self.log_posterior.tobytes() + levels
 
     @classmethod
-    def from_bytes(cls, packed: bytes, no_basis: str, names: Sequence[str]) -> "Prediction":
+    def from_bytes(
+        cls, packed: bytes, no_basis: str, caveats: int, names: Sequence[str]
+    ) -> "Prediction":
         if no_basis:
             return cls(no_basis)
         first_year, length = _HEADER.unpack_from(packed)
         logs = np.frombuffer(packed, "<f2", length, _HEADER.size)
         levels = np.frombuffer(zlib.decompress(packed[_HEADER.size + logs.nbytes :]), np.uint8)
-        return cls("", first_year, logs, dict(zip(names, levels.reshape(-1, length), strict=True)))
+        named = dict(zip(names, levels.reshape(-1, length), strict=True))
+        return cls("", first_year, logs, named, caveats)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +70,7 @@ class Predictions:
     posterior: Floats  # (charters, years); rows sum to one
     no_basis: list[str]
     curves: Mapping[str, NDArray[Any]]  # each (charters, years), in any scale and float type
+    caveats: Indices
 
     def __getitem__(self, row: int) -> Prediction:
         if self.no_basis[row]:
@@ -74,4 +79,5 @@ class Predictions:
         heights = np.array([curves[row] for curves in self.curves.values()], np.float32)
         heights /= np.maximum(heights.max(axis=1, keepdims=True), _SMALLEST)
         levels = zip(self.curves, np.rint(255 * np.sqrt(heights)).astype(np.uint8), strict=True)
-        return Prediction("", self.first_year, (logs - logs.max()).astype("<f2"), dict(levels))
+        stored, caveats = (logs - logs.max()).astype("<f2"), int(self.caveats[row])
+        return Prediction("", self.first_year, stored, dict(levels), caveats)

@@ -43,30 +43,18 @@ class Timeline:
         return np.array(ends, np.intp).reshape(-1, 2).clip(0, last)
 
 
-def spread(weights: Floats, spans: Indices, length: int, charters: Indices | None = None) -> Floats:
-    """Lay weights (rows, k) on the years, each evenly over its charter's span: (rows, length).
-
-    `charters` (rows, k) says whose the weights are; without it, column j is charter j.
-    """
-    if charters is None:
-        charters = np.arange(len(spans))[None]
-    return _spread(weights, spans, length, charters)
-
-
 @njit(cache=True, nogil=True)
-def _spread(weights: Floats, spans: Indices, length: int, charters: Indices) -> Floats:
+def spread(weights: Floats, spans: Indices, length: int) -> Floats:
+    """Lay weights (rows, charters) on the years, each evenly over its span: (rows, length)."""
     curves = np.empty((len(weights), length), np.float32)
     thinning = 1 / (spans[:, 1] - spans[:, 0] + 1)
     for row in range(len(weights)):
-        steps, whose = np.zeros(length + 1), charters[row % len(charters)]
-        for column, charter in enumerate(whose):
-            height = weights[row, column] * thinning[charter]
+        steps = np.zeros(length + 1)
+        for charter in range(len(spans)):
+            height = weights[row, charter] * thinning[charter]
             steps[spans[charter, 0]] += height
             steps[spans[charter, 1] + 1] -= height
-        level = 0.0
-        for year in range(length):
-            level += steps[year]
-            curves[row, year] = level
+        curves[row] = np.cumsum(steps[:length])
     return curves
 
 

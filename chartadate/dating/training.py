@@ -7,6 +7,8 @@ from itertools import pairwise
 import numpy as np
 
 from chartadate.arrays import Indices
+from chartadate.dates.dated_span import DatedSpan
+from chartadate.dates.distribution import YearDistribution
 from chartadate.dating import default_recipe, paper_recipe
 from chartadate.dating.ensemble import Ensemble, Pooled
 from chartadate.dating.evaluation import LearningPoint
@@ -17,12 +19,13 @@ from chartadate.dating.groups import Groups
 from chartadate.dating.learning_curve import learning_curve
 from chartadate.dating.model import Model
 from chartadate.dating.predictions import Predictions
-from chartadate.dating.timeline import Timeline
+from chartadate.dating.timeline import Timeline, spread
 from chartadate.errors import ChartadateError
 from chartadate.progress import Progress, silent, stage
 
 # How many independent dated charters a kind of evidence needs.
 FEWEST = {LANGUAGE: 10, IMAGE: 10, LETTERFORMS: 25}
+LEAST_SPAN = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +35,7 @@ class Trained:
     trained_keys: list[int]
     learning_curve: list[LearningPoint]
     weights: dict[str, float]  # each expert's share
+    spans: dict[str, DatedSpan]  # by kind of evidence, in the ensembles' order
 
 
 def train(
@@ -46,7 +50,7 @@ def train(
     having = {kind: np.flatnonzero([has_evidence(e, kind) for e in evidences]) for kind in kinds}
     trains = _choose(examples, having, paper_recipe.MOST_CHARTERS if as_paper else None)
     groups = Groups.find(examples, trains)
-    training_rows = _training_rows(having, trains, groups)
+    training_rows = _training_rows(examples, having, trains, groups)
     trains = np.unique(np.concatenate(list(training_rows.values())))
 
     dates = [date for row in trains if (date := examples[row].date)]
@@ -93,7 +97,21 @@ def train(
     model = Model(recipe, timeline, groups, ensembles, fusion)
     predictions = model.fuse(evidences, held_out, stack)
     curve = learning_curve(model, evidences, trains, targets, predictions, stage(progress, 0.93, 1))
-    return Trained(model, predictions, targets.keys.tolist(), curve, _weights(model, stack))
+    spans = {
+        kind: _dated_span(targets[np.isin(trains, rows)], timeline)
+        for kind, rows in training_rows.items()
+    }
+    return Trained(model, predictions, targets.keys.tolist(), curve, _weights(model, stack), spans)
+
+
+def _dated_span(targets: Targets, timeline: Timeline) -> DatedSpan:
+    """A group counts once. Open dates do not say where a period ends, and count only if all are."""
+    closed = (targets.spans[:, 0] > 0) & (targets.spans[:, 1] < timeline.length - 1)
+    targets = targets[closed] if closed.any() else targets
+    _, group, sizes = np.unique(targets.groups, return_inverse=True, return_counts=True)
+    [mass] = spread((1 / sizes[group]).astype(np.float32)[None], targets.spans, timeline.length)
+    dates = YearDistribution.from_weights(timeline.first_year, mass * (mass > 1e-6))
+    return DatedSpan.of(dates, len(sizes))
 
 
 def _choose(examples: Sequence[Example], having: dict[str, Indices], most: int | None) -> Indices:
@@ -109,7 +127,7 @@ def _choose(examples: Sequence[Example], having: dict[str, Indices], most: int |
 
 
 def _training_rows(
-    having: dict[str, Indices], trains: Indices, groups: Groups
+    examples: Sequence[Example], having: dict[str, Indices], trains: Indices, groups: Groups
 ) -> dict[str, Indices]:
     """The examples that each kind of evidence learns from, the most numerous kind first."""
     training_rows = {kind: np.intersect1d(rows, trains) for kind, rows in having.items()}
@@ -122,10 +140,23 @@ def _training_rows(
             "either. Copies and forgeries do not count, and duplicates or charters of one group "
             "count once."
         )
+    varied = [k for k in enough if _dates_vary([examples[row] for row in training_rows[k]])]
+    if not varied:
+        raise ChartadateError(
+            "The dated charters' dates barely vary, so a model would give every charter the same "
+            "date and only seem to be right. Add dated charters from other years: without the "
+            f"earliest and the latest tenth, their dates must span {LEAST_SPAN} years or more."
+        )
     return {
         kind: training_rows[kind]
-        for kind in sorted(enough, key=lambda kind: -len(training_rows[kind]))
+        for kind in sorted(varied, key=lambda kind: -len(training_rows[kind]))
     }
+
+
+def _dates_vary(examples: Sequence[Example]) -> bool:
+    ends = [(e.date.low, e.date.high) for e in examples if e.date]
+    early, late = np.percentile(np.nanmean(np.array(ends, float), axis=1), [10, 90])
+    return bool(late - early >= LEAST_SPAN)
 
 
 def _weights(model: Model, stack: Stack) -> dict[str, float]:

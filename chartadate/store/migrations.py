@@ -9,7 +9,17 @@ from functools import partial
 from importlib.resources import files
 from sqlite3 import Connection
 
-STEPS = ("charters", "accounts", "models", "imports", "crowd", "decisions", "search", "hands")
+STEPS = (
+    "charters",
+    "accounts",
+    "models",
+    "imports",
+    "crowd",
+    "decisions",
+    "search",
+    "hands",
+    "caveats",
+)
 
 
 def applied_steps(db: Connection) -> set[str]:

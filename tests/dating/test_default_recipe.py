@@ -4,6 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from chartadate.dates.caveats import Caveat
 from chartadate.dates.ranges import YearRange
 from chartadate.dating import default_recipe
 from chartadate.dating.evidence import IMAGE, LANGUAGE, Evidence, Example
@@ -38,7 +39,8 @@ def test_new_charters_are_dated_well_and_their_intervals_hold(trained, examples_
     found = trained.model.predict([example.evidence for example in new])
     assert mean_error(found, new) < 6
     held = [e.date.low in found[i].posterior.interval(0.9) for i, e in enumerate(new)]
-    assert 0.85 <= np.mean(held) <= 0.99
+    assert np.mean(held) >= 0.85
+    assert np.median([width(found[row]) for row in range(200)]) < 30
 
 
 def test_dates_that_the_texts_do_not_tell_are_not_learned_by_heart(examples):
@@ -104,8 +106,12 @@ def test_intervals_widen_for_a_fragment_and_for_a_strange_language(trained, text
         for words in (60, 6)
     )
     assert fragment > 1.5 * whole
-    mixed = Evidence(text_of(1300, 0, 30) + " noverint universi quod ego vendidi terram meam" * 2)
-    assert width(predict(trained.model, mixed)) > 4 * whole
+    mixed = Evidence(
+        text_of(1300, 0, 30) + " noverint universi quod ego vendidi terram" + " unde dat" * 2
+    )
+    unlike = predict(trained.model, mixed)
+    assert width(unlike) > 4 * whole
+    assert unlike.caveats & Caveat.UNLIKE_TEXT
 
 
 @pytest.mark.parametrize("text", [MODERN, "се язъ князь великий пожаловалъ есмь игумена"])
@@ -130,8 +136,19 @@ def test_too_few_dated_charters_are_refused(examples):
 @pytest.mark.parametrize("recipe", ["default", "paper"])
 def test_the_smallest_and_dullest_collection_trains(recipe):
     texts = ["a", "b", "ab", "item", "et", "x y", "z", "q", "amen", "w"]
-    dull = [Example(i, Evidence(text), YearRange(1300, 1300)) for i, text in enumerate(texts)]
+    dull = [
+        Example(i, Evidence(text), YearRange(1300 + 2 * i, 1300 + 2 * i))
+        for i, text in enumerate(texts)
+    ]
     assert np.allclose(train(dull, recipe).predictions.posterior.sum(axis=1), 1)
+
+
+@pytest.mark.parametrize(
+    "date", [YearRange(1300, 1300), YearRange(1300, 1399), YearRange(None, 1300)]
+)
+def test_dates_that_barely_vary_are_refused(examples, date):
+    with pytest.raises(ChartadateError, match="barely vary"):
+        train([replace(e, date=date) for e in examples[:40]] + examples[40:43])
 
 
 def test_a_saved_model_gives_the_same_in_any_thread(trained, examples, tmp_path):
@@ -153,6 +170,7 @@ def test_a_large_collection_is_divided_into_shards(monkeypatch, examples_of, tmp
     monkeypatch.setattr(default_recipe, "LARGEST_EXACT", 200)
     monkeypatch.setattr(default_recipe, "SHARD_SIZE", 150)
     monkeypatch.setattr(default_recipe, "_LARGEST_SEPARATE", 0)
+    monkeypatch.setattr(default_recipe, "_SAMPLE", 70)
     monkeypatch.setattr(solver, "_LARGEST_UNPACKED", 0)
     many = examples_of(300)
     result = train(many)
@@ -160,6 +178,11 @@ def test_a_large_collection_is_divided_into_shards(monkeypatch, examples_of, tmp
     model = Model.load(tmp_path / "model")
     assert len(model.ensemble(LANGUAGE).experts.shards) > 2
     assert mean_error(result.predictions, many) < 6
+    for name in result.weights:
+        own = [
+            result.predictions[row].curves[name].median - many[row].date.low for row in range(300)
+        ]
+        assert np.abs(own).mean() < 25, name
     for row in range(10):
         assert (
             moved(predict(model, many[row].evidence, many[row].key), result.predictions[row]) < 0.02

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from chartadate.dates.caveats import Caveat
 from chartadate.dating.evidence import IMAGE, LANGUAGE, LETTERFORMS, Evidence
 from chartadate.dating.model import Model
 from chartadate.dating.training import train
@@ -80,10 +81,9 @@ def test_a_poor_image_is_trusted_less(mixed, pages):
             PageFacts._replace(facts, contrast=facts.contrast / 3, outline=facts.outline / 4)
         ),
     }
-    experts, unseen = mixed.model.ensemble(IMAGE).experts, np.full((2, 1), -1)
-    outputs = experts.predict([Evidence(pages=(page,)) for page in (pages[12], faint)], unseen)
-    good, poor = mixed.model.ensemble(IMAGE).tempering(outputs)
-    assert 0 < poor < 0.7 * good
+    good, poor = (predict(mixed.model, Evidence(pages=(page,))) for page in (pages[12], faint))
+    assert np.ptp(poor.log_posterior) < 0.7 * np.ptp(good.log_posterior)
+    assert Caveat.POOR_IMAGE & poor.caveats & ~good.caveats
 
 
 def test_an_image_alone_is_no_basis_for_a_model_of_texts(trained, pages):

@@ -12,8 +12,10 @@ def test_packed_curves_keep_their_quantiles_and_their_tails(seed):
     years = np.arange(1100, 1600)
     weights = np.exp(-np.abs(years - rng.uniform(1150, 1550)) / rng.uniform(8, 60))
     mass = (weights / weights.sum()).astype(np.float32)[None]
-    predictions = Predictions(1100, mass, [""], {"words": mass * 7, "script": mass * 0})
-    unpacked = Prediction.from_bytes(predictions[0].to_bytes(), "", ["words", "script"])
+    predictions = Predictions(
+        1100, mass, [""], {"words": mass * 7, "script": mass * 0}, np.zeros(1, int)
+    )
+    unpacked = Prediction.from_bytes(predictions[0].to_bytes(), "", 0, ["words", "script"])
     np.testing.assert_allclose(unpacked.posterior.mass, mass[0], rtol=0.03)
     assert list(unpacked.curves) == ["words"]
     np.testing.assert_allclose(

@@ -105,12 +105,24 @@ def test_regnal_shortened_and_glued_years_leave_no_trace(clause, years):
         "fyrsta pening ok øfsta ok alla þer j millium fyrnemdum",
         "don ximeno de xavier ad xanten",
         "milites census vnderthanen secundum carissimo die dominica",
-        "dc̃i dcto xp̃i xpo md̃ m̾ci mdium xͥanos",
-        "þæim ðe ꝑ ꝓ ⁊ & q̃ cõ \uf1ac",
+        "dci dcto xpi xpo mdium xͥanos þæim ðe \uf1ac",
     ],
 )
 def test_the_scribes_words_stay(text):
     assert plain_text(text) == text
+
+
+@pytest.mark.parametrize(
+    ("abbreviated", "expanded"),
+    [
+        ("ꝯfirmatū ꝑ ꝓuinciā teſtiū ⁊ & omnibꝫ", "confirmatum per prouinciam testium omnibus"),
+        ("quoꝝ cunctꝭ quosqƺ ꝙ eiꝰ eiꝯ", "quorum cunctis quosque quod eius eius"),
+        ("hˀtzog m\u033eci tēpus hād ꝛeꝺ", "hertzog merci tempus hand red"),
+    ],
+)
+def test_signs_read_as_the_letters_that_they_usually_stand_for(abbreviated, expanded):
+    assert plain_text(abbreviated) == expanded
+    assert [word.plain for word in plain_words(abbreviated)] == expanded.split()
 
 
 @pytest.mark.parametrize(

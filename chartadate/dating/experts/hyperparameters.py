@@ -1,10 +1,12 @@
 """Kernels' hyperparameters, fitted by GPy. Only training imports this module."""
 
 import numpy as np
+from GPy.core.parameterization import Param
 from GPy.core.parameterization.priors import LogGaussian
-from GPy.kern import RBF
+from GPy.kern import RBF, Kern
 from GPy.models import GPRegression
 from paramz.caching import Cache_this
+from paramz.transformations import Logexp
 
 from chartadate.arrays import Floats
 from chartadate.dating.experts.solver import Kernel
@@ -43,18 +45,41 @@ class QuickRBF(RBF):
         ) / self.lengthscale.values.clip(_SHORTEST) ** 3
 
 
-def fit_kernel(distances: Floats, targets: Floats) -> Kernel:
-    """An RBF kernel for a sample's distances (m, m), whose mean is about one, and targets (m, k).
+class BlendedRBF(Kern):
+    """`variance * exp(-weights @ distances)`, for one sample's distances (spaces, m, m)."""
 
-    Priors keep a small sample from choosing extremes that a large collection would pay for.
+    def __init__(self, distances: Floats) -> None:
+        super().__init__(1, None, "blend")
+        self.distances = distances.astype(float)
+        self.variance = Param("variance", 1.0, Logexp())
+        self.weights = Param("weights", np.full(len(distances), 1 / len(distances)), Logexp())
+        self.link_parameters(self.variance, self.weights)
+
+    @Cache_this(limit=1)
+    def K(self, X: np.ndarray, X2: None = None) -> np.ndarray:  # noqa: N802, N803
+        return self.variance.values * np.exp(-np.tensordot(self.weights.values, self.distances, 1))
+
+    def update_gradients_full(self, slopes: np.ndarray, points: np.ndarray, _: None = None) -> None:
+        weighted = slopes * self.K(points)
+        self.variance.gradient = weighted.sum() / self.variance.values
+        self.weights.gradient = -np.tensordot(self.distances, weighted, 2)
+
+
+def fit_kernel(distances: Floats, targets: Floats, leeway: float) -> tuple[Kernel, Floats]:
+    """The kernel, and the weight of each space, with the highest marginal likelihood.
+
+    `distances` are (spaces, m, m) and `targets` (m, k). The weights' prior has this `leeway`
+    around equal shares, lest a small sample choose extremes that a large collection pays for.
     """
+    scales = 1 / distances.mean(axis=(1, 2)).clip(1e-3)
+    kernel = BlendedRBF(distances * scales[:, None, None])
     model = GPRegression(
-        _coordinates(distances), _standardised(targets), QuickRBF(len(distances)), noise_var=0.05
+        np.zeros((len(targets), 1)), _standardised(targets), kernel, noise_var=0.05
     )
-    model.kern.lengthscale.set_prior(LogGaussian(0, 0.1), warning=False)
+    kernel.weights.set_prior(LogGaussian(-np.log(len(distances)), leeway), warning=False)
     model.likelihood.variance.set_prior(LogGaussian(np.log(0.05), 0.5), warning=False)
     model.optimize(max_iters=15)
-    return _kernel_of(model, float(model.kern.lengthscale[0]) ** 2)
+    return _kernel_of(model), scales * kernel.weights.values
 
 
 def fit_ard_kernel(vectors: Floats, years: Floats, seed: int) -> tuple[Kernel, Floats]:
@@ -80,20 +105,13 @@ def fit_ard_kernel(vectors: Floats, years: Floats, seed: int) -> tuple[Kernel, F
         models.append(model)
     best = min(models, key=lambda model: model.objective_function())
     stretch = 1 / (scale * best.kern.lengthscale.values.clip(_SHORTEST))
-    return _kernel_of(best, 1.0), stretch.astype(np.float32)
+    return _kernel_of(best), stretch.astype(np.float32)
 
 
-def _kernel_of(model: GPRegression, squared_length_scale: float) -> Kernel:
+def _kernel_of(model: GPRegression) -> Kernel:
     variance = max(float(model.kern.variance[0]), 1e-4)
     noise = max(float(model.likelihood.variance[0]), _LEAST_NOISE * variance)
-    return Kernel(variance, squared_length_scale, noise)
-
-
-def _coordinates(distances: Floats) -> np.ndarray:
-    """Points that lie at these distances from each other (classical scaling)."""
-    centred = distances - distances.mean(axis=0, dtype=float)
-    values, vectors = np.linalg.eigh(centred.mean(axis=1, keepdims=True) - centred)
-    return vectors * np.sqrt(values.clip(0))
+    return Kernel(variance, noise)
 
 
 def _standardised(targets: Floats) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise, product
 from typing import Any
 
 import numpy as np
@@ -23,21 +24,22 @@ Inputs = Mapping[str, NDArray[Any]]
 Outputs = NDArray[np.void]
 
 BATCH = 400
-_NEIGHBOURS = 30
 
 
 @dataclass(frozen=True, eq=False)
 class Expert:
-    """A Gaussian process on a blend of distances. Without a kernel, its nearest charters vote."""
+    """A Gaussian process on a weighted sum of distances."""
 
     name: str
     blend: dict[str, float]  # by space
-    kernel: Kernel | None
-    solver: Solver | None = None
+    kernel: Kernel
+    most_charters: int | None = None  # it learns from so many of its shard's first rows
     counts_usage: bool = False  # of the n-grams in the space of its own name
 
     def distances(self, by_space: Mapping[str, Floats]) -> Floats:
-        first, *others = (share * by_space[name] for name, share in self.blend.items())
+        first, *others = (
+            weight * by_space[name][:, : self.most_charters] for name, weight in self.blend.items()
+        )
         for other in others:
             first += other
         return first
@@ -67,16 +69,13 @@ class Targets:
 
 
 def output_type(experts: Sequence[Expert], length: int) -> np.dtype[np.void]:
-    """All that a shard says of a charter. Experts with a kernel come first in a shard."""
-    processes = sum(expert.kernel is not None for expert in experts)
+    """All that a shard says of a charter."""
     fields = [
         ("prior", np.float16, (length,)),  # the dates of all charters that are not held out
-        ("votes", np.float16, (len(experts), length)),  # the dates of the nearest ones
-        ("lead", np.float32, (len(experts),)),  # how much farther the last voter is
-        ("curves", np.float16, (processes, length)),  # the regression of each year's indicator
-        ("strongest", np.float16, (length,)),  # the first process's positive weights, squared
-        ("means", np.float32, (processes,)),  # the regression of the year
-        ("variances", np.float32, (processes,)),
+        ("curves", np.float16, (len(experts), length)),  # the regression of each year's indicator
+        ("strongest", np.float16, (length,)),  # the first expert's positive weights, squared
+        ("means", np.float32, (len(experts),)),  # the regression of the year
+        ("variances", np.float32, (len(experts),)),
         *(
             (f"usage {number}", np.float32, (len(WIDTHS), period_count(length)))
             for number, expert in enumerate(experts)
@@ -84,8 +83,8 @@ def output_type(experts: Sequence[Expert], length: int) -> np.dtype[np.void]:
         ),
         ("amount", np.float32),  # how much evidence there is
         ("familiarity", np.float32),  # how like the dated charters' it is
+        ("strangeness", np.float32),  # how unlike them it is, whoever copied it
         ("modern", np.bool_),  # whether it is full of today's words
-        ("known_pairs", np.float32),  # the share of its word pairs that a dated text has
     ]
     return np.dtype(fields, align=True)
 
@@ -102,68 +101,62 @@ class Shard:
     length: int  # of the timeline
     spaces: dict[str, Space]
     experts: list[Expert]
+    solvers: Sequence[Solver] = ()  # one for each expert, once fitted
 
     def fit(self, inputs: Inputs, progress: Progress = silent) -> tuple["Shard", Outputs]:
         """Solve each process. Also return the held-out outputs of the shard's own charters."""
         count = len(self.targets)
         outputs = np.zeros(count, output_type(self.experts, self.length))
-        processes = [expert for expert in self.experts if expert.kernel]
-        matrices = [np.empty((count, count), np.float32) for _ in processes]
+        sizes = [min(expert.most_charters or count, count) for expert in self.experts]
+        matrices = [np.empty((size, size), np.float32) for size in sizes]
+        solvers: dict[int, Solver] = {}
+        # A date known as a range is as noisy as a year drawn evenly from it.
+        spans = self.targets.spans
+        vagueness = np.ptp(spans, axis=1) ** 2 / 12 / max(self.targets.middles.var(), 1)
 
         def compare(rows: slice) -> None:
-            held_out = self.targets.held_out(self.targets.groups[rows, None])
-            by_space = self.distances(take(inputs, rows), held_out)
+            groups = self.targets.groups[rows, None]
+            by_space = self._consult(outputs[rows], take(inputs, rows), groups, solvers)
             for number, expert in enumerate(self.experts):
-                distances = expert.distances(by_space)
-                if expert.kernel:
-                    matrices[number][rows] = distances
-                self._note_votes(outputs[rows], number, distances, held_out)
-            self._note_usage(outputs[rows], take(inputs, rows), held_out)
+                if number not in solvers:
+                    matrices[number][rows] = expert.distances(by_space)
 
-        in_threads(compare, slices(count, BATCH), stage(progress, 0, 0.6), "Comparing charters")
-        progress(0.6, "Solving the Gaussian processes")
-        # A date known as a range is as noisy as a year drawn evenly from it.
-        vagueness = (
-            np.ptp(self.targets.spans, axis=1) ** 2 / 12 / max(self.targets.middles.var(), 1)
-        )
-        solvers = [
-            Solver.fit(expert.kernel, matrix, expert.kernel.variance * vagueness)
-            for expert, matrix in zip(processes, matrices, strict=True)
-            if expert.kernel
-        ]
+        def leave_out(task: tuple[int, slice]) -> None:
+            number, rows = task
+            held_out = self.targets.held_out(self.targets.groups[rows, None])[:, : sizes[number]]
+            weighed = solvers[number].leave_out_weights(np.arange(count)[rows], held_out)
+            self._note_regression(outputs[rows], number, *weighed)
 
-        def regress(rows: slice) -> None:
-            held_out = self.targets.held_out(self.targets.groups[rows, None])
-            own = np.arange(count)[rows]
-            weighed = [solver.leave_out_weights(own, held_out) for solver in solvers]
-            self._note_regressions(outputs[rows], weighed, held_out)
-
-        in_threads(regress, slices(count, BATCH), stage(progress, 0.9, 1), "Holding charters out")
-        solved = [replace(e, solver=s.packed()) for e, s in zip(processes, solvers, strict=True)]
+        # Experts that learn from the first rows alone are solved in time to date the others.
+        for start, stop in pairwise([0, *sorted(set(sizes))]):
+            part = stage(progress, start / count, stop / count)
+            batches = [slice(start + s.start, start + s.stop) for s in slices(stop - start, BATCH)]
+            in_threads(compare, batches, stage(part, 0, 0.6), "Comparing charters")
+            part(0.6, "Solving the Gaussian processes")
+            ready = [number for number, size in enumerate(sizes) if size == stop]
+            for number in ready:
+                kernel = self.experts[number].kernel
+                noise = kernel.variance * vagueness[:stop]
+                solvers[number] = Solver.fit(kernel, matrices[number], noise)
+            tasks = list(product(ready, slices(stop, BATCH)))
+            in_threads(leave_out, tasks, stage(part, 0.9, 1), "Holding charters out")
         spaces = {name: space.packed() for name, space in self.spaces.items()}
-        return replace(self, spaces=spaces, experts=solved + self.experts[len(solved) :]), outputs
+        packed = [solvers[number].packed() for number in sorted(solvers)]
+        return replace(self, spaces=spaces, solvers=packed), outputs
 
     def predict(self, inputs: Inputs, groups: Indices) -> Outputs:
         """Outputs of a batch of charters, each without the dated charters of its groups."""
         outputs = np.zeros(len(groups), output_type(self.experts, self.length))
-        held_out = self.targets.held_out(groups)
-        by_space = self.distances(inputs, held_out)
-        weighed = []
-        for number, expert in enumerate(self.experts):
-            distances = expert.distances(by_space)
-            if expert.solver:
-                weighed.append(expert.solver.weights(distances, held_out))
-            self._note_votes(outputs, number, distances, held_out)
-        self._note_usage(outputs, inputs, held_out)
-        self._note_regressions(outputs, weighed, held_out)
+        self._consult(outputs, inputs, groups, dict(enumerate(self.solvers)))
         return outputs
 
     def nearest(self, inputs: Inputs, groups: Indices, count: int) -> list[dict[int, float]]:
         held_out = self.targets.held_out(groups)
         by_space = self.distances(inputs, held_out)
-        each = (expert.distances(by_space) * ~held_out for expert in self.experts)
+        names = sorted({name for expert in self.experts for name in expert.blend})
+        each = (by_space[name] * ~held_out for name in names)
         relative = sum(d / d.sum(axis=1, keepdims=True).clip(1e-9) for d in each)
-        scale = (~held_out).sum(axis=1, keepdims=True) / len(self.experts)
+        scale = (~held_out).sum(axis=1, keepdims=True) / len(names)
         distances, keys = np.where(held_out, np.inf, relative * scale), self.targets.keys
         return [
             {int(keys[at]): max(0.0, 1 - float(row[at])) for at in order if row[at] < np.inf}
@@ -173,16 +166,23 @@ class Shard:
     def distances(self, inputs: Inputs, held_out: Mask) -> dict[str, Floats]:
         return {name: s.distances(inputs[name], held_out) for name, s in self.spaces.items()}
 
-    def _note_votes(self, outputs: Outputs, number: int, distances: Floats, held_out: Mask) -> None:
-        voters = max(1, min(_NEIGHBOURS, len(self.targets) // 4))
-        np.putmask(distances, held_out, np.inf)
-        nearest = np.argpartition(distances, voters - 1, axis=1)[:, :voters].copy()
-        near = np.take_along_axis(distances, nearest, axis=1)
-        farthest = np.max(near, axis=1, where=np.isfinite(near), initial=0, keepdims=True)
-        leads = np.maximum(farthest - near, 0)
-        votes = leads**2 / (np.vecdot(leads, leads)[:, None] + 1e-12)
-        outputs["votes"][:, number] = spread(votes, self.targets.spans, self.length, nearest)
-        outputs["lead"][:, number] = leads.max(axis=1)
+    def _consult(
+        self, outputs: Outputs, inputs: Inputs, groups: Indices, solvers: Mapping[int, Solver]
+    ) -> dict[str, Floats]:
+        """Note all that these solvers and the dated charters say, and return the distances."""
+        held_out = self.targets.held_out(groups)
+        by_space = self.distances(inputs, held_out)
+        even = (~held_out).astype(np.float32)
+        even /= even.sum(axis=1, keepdims=True).clip(1)
+        outputs["prior"] = spread(even, self.targets.spans, self.length)
+        self._note_usage(outputs, inputs, held_out)
+        for number, solver in solvers.items():
+            expert = self.experts[number]
+            weighed = solver.weights(
+                expert.distances(by_space), held_out[:, : expert.most_charters]
+            )
+            self._note_regression(outputs, number, *weighed)
+        return by_space
 
     def _note_usage(self, outputs: Outputs, inputs: Inputs, held_out: Mask) -> None:
         for number, expert in enumerate(self.experts):
@@ -192,18 +192,15 @@ class Shard:
                     asked, space.index, space.sizes, self.targets.spans, self.length, held_out
                 )
 
-    def _note_regressions(
-        self, outputs: Outputs, weighed: list[tuple[Floats, Floats]], held_out: Mask
+    def _note_regression(
+        self, outputs: Outputs, expert: int, weights: Floats, variances: Floats
     ) -> None:
-        spans = self.targets.spans
-        even = (~held_out).astype(np.float32)
-        even /= even.sum(axis=1, keepdims=True).clip(1)
-        outputs["prior"] = prior = spread(even, spans, self.length)
-        for number, (weights, variances) in enumerate(weighed):
-            # The process's mean is that of the charters which are not held out.
-            curves = spread(weights, spans, self.length) + (1 - weights.sum(1))[:, None] * prior
-            outputs["curves"][:, number] = curves
-            outputs["means"][:, number] = curves @ np.arange(self.length)
-            outputs["variances"][:, number] = variances
-        strongest = np.maximum(weighed[0][0], 0) ** 2
-        outputs["strongest"] = spread(10 * strongest, spans, self.length)
+        spans = self.targets.spans[: weights.shape[1]]
+        # The process's mean is that of the charters which are not held out.
+        curves = spread(weights, spans, self.length)
+        curves += (1 - weights.sum(axis=1, keepdims=True)) * outputs["prior"]
+        outputs["curves"][:, expert] = curves
+        outputs["means"][:, expert] = curves @ np.arange(self.length) / curves.sum(axis=1).clip(0.5)
+        outputs["variances"][:, expert] = variances
+        if expert == 0:
+            outputs["strongest"] = spread(10 * weights.clip(0) ** 2, spans, self.length)

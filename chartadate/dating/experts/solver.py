@@ -19,14 +19,13 @@ _LARGEST_UNPACKED = 2000
 
 @dataclass(frozen=True)
 class Kernel:
-    """The RBF kernel, `variance * exp(-distance / reach)`, on half the squared distance."""
+    """The RBF kernel, on half the squared distance in length scales."""
 
     variance: float
-    squared_length_scale: float
     noise: float
 
     def __call__(self, distances: Floats, out: Floats | None = None) -> Floats:
-        covariances = np.multiply(distances, -1 / self.squared_length_scale, out=out)
+        covariances = np.negative(distances, out=out)
         np.exp(np.maximum(covariances, -30, out=covariances), out=covariances)
         covariances *= self.variance
         return covariances

@@ -112,11 +112,12 @@ class NgramSpace:
         products += 1
         return np.maximum(products, 0, out=products)
 
-    def count_known(self, asked: NgramCounts, held_out: Mask) -> Indices:
-        """How many of each text's n-grams some dated text has, and how many none: (2, texts)."""
+    def count_users(self, asked: NgramCounts, held_out: Mask, enough: int) -> Indices:
+        """For each entry of `asked`, how many dated texts have that n-gram. Above `enough`, the
+        held-out ones make no odds and are counted too."""
         index = self.index
         ngrams = np.repeat(index.find(asked.hashes), asked.document_frequency)
-        return _count_known(asked.texts, ngrams, index.starts, index.texts, held_out)
+        return _count_users(asked.texts, ngrams, index.starts, index.texts, held_out, enough)
 
     def shares_of(self, words: Sequence[str]) -> Floats:
         """In what share of the dated texts each word occurs, in a space of words."""
@@ -197,11 +198,14 @@ def _add_products(
 
 
 @njit(cache=True, nogil=True)
-def _count_known(queries: Any, ngrams: Indices, starts: Any, texts: Any, held_out: Any) -> Indices:
-    counts = np.zeros((2, len(held_out)), np.intp)
-    for i, ngram in enumerate(ngrams):
-        entry, end = (starts[ngram], starts[ngram + 1]) if ngram >= 0 else (starts[0], starts[0])
-        while entry < end and held_out[queries[i], texts[entry]]:
-            entry += 1
-        counts[int(entry == end), queries[i]] += 1
-    return counts
+def _count_users(
+    queries: Any, ngrams: Indices, starts: Any, texts: Any, held_out: Any, enough: int
+) -> Indices:
+    users, hidden = np.zeros(len(ngrams), np.intp), held_out.sum(axis=1)
+    for i in np.flatnonzero(ngrams >= 0):
+        start, end = starts[ngrams[i]], starts[ngrams[i] + 1]
+        users[i] = end - start
+        if users[i] < enough + hidden[queries[i]]:
+            for entry in range(start, end):
+                users[i] -= held_out[queries[i], texts[entry]]
+    return users

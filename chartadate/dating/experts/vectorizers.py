@@ -16,26 +16,28 @@ from chartadate.dating.experts.spaces import NgramSpace, Space, VectorSpace
 from chartadate.image.encoders import CodebookEncoder, ScriptEncoder, root_bends
 from chartadate.image.facts import legible
 from chartadate.text.ngrams import Ngrams
+from chartadate.text.signs import as_abbreviated
 
 # No expert's space. The experts' vectors have unit length, so only this one shows how far a
 # script is from all that are known.
 OUTLINES = "Outlines"
 
 WORD_FORMS, WORDING = "Word forms", "Wording"
-# Each language expert's n-grams, and its share in the distance between whole texts.
 TEXT_EXPERTS = {
-    "Spelling": (Ngrams("characters", 2, 3), 0.3),
-    WORD_FORMS: (Ngrams("characters", 4, 4), 0.25),
-    WORDING: (Ngrams("words", 1, 2), 0.2),
-    "Names and stems": (Ngrams("consonants", 1, 2), 0.15),
-    "Opening words": (Ngrams("characters", 4, 4, opening=250), 0.1),
+    "Spelling": Ngrams("characters", 2, 3),
+    WORD_FORMS: Ngrams("characters", 4, 4),
+    WORDING: Ngrams("words", 1, 2),
+    "Names and stems": Ngrams("consonants", 1, 2),
+    "Opening words": Ngrams("characters", 4, 4, opening=250),
 }
 
 
 @dataclass(frozen=True)
 class TextVectorizer:
     def transform(self, evidences: Sequence[Evidence]) -> Inputs:
-        return dict.fromkeys(TEXT_EXPERTS, np.array([e.text for e in evidences], object))
+        return dict.fromkeys(
+            TEXT_EXPERTS, np.array([as_abbreviated(e.text) for e in evidences], object)
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,10 +47,10 @@ class PageVectorizer:
     def transform(self, evidences: Sequence[Evidence]) -> Inputs:
         vectors = self.encoder.transform([evidence.pages for evidence in evidences])
         as_paper = isinstance(self.encoder, CodebookEncoder)
-        return vectors if as_paper else vectors | {OUTLINES: outlines(evidences)}
+        return vectors if as_paper else vectors | {OUTLINES: _outlines(evidences)}
 
 
-def outlines(evidences: Sequence[Evidence]) -> Floats:
+def _outlines(evidences: Sequence[Evidence]) -> Floats:
     return np.array([root_bends(legible(evidence.pages)) for evidence in evidences], np.float32)
 
 
@@ -76,5 +78,5 @@ Vectorizer = TextVectorizer | FrequencyVectorizer | PageVectorizer | LetterformV
 
 def space_of(name: str, values: NDArray[Any]) -> Space:
     if name in TEXT_EXPERTS:
-        return NgramSpace.of(list(values), TEXT_EXPERTS[name][0])
+        return NgramSpace.of(list(values), TEXT_EXPERTS[name])
     return VectorSpace.of(values)

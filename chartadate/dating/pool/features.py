@@ -13,7 +13,7 @@ from chartadate.dating.timeline import bumps
 NO_EXPERT = -1
 
 _CURVE_WIDTHS = (0.5, 2, 6, 18, 50)
-_VOTE_WIDTHS = (0.5, 2, 6, 18)
+_STRONGEST_WIDTHS = (0.5, 2, 6, 18)
 _PRIOR_WIDTHS = (0.5, 6, 18)
 
 
@@ -27,15 +27,12 @@ def finest_width(spans: Indices) -> float:
 
 def features(outputs: Outputs, finest: float, years: Indices | None = None) -> Floats:
     """(features, charters, years): for the whole timeline, or for some `years` of each charter."""
-    return np.stack(
-        [feature for _, _, feature in _features(outputs, finest, years)], dtype=np.float32
-    )
+    return np.stack([feature for _, feature in _features(outputs, finest, years)], dtype=np.float32)
 
 
-def feature_sources(outputs: Outputs, finest: float) -> tuple[Indices, Floats]:
-    """For each feature its expert, and how freely it may be weighted on little evidence."""
-    experts, prior_scales, _ = zip(*_features(outputs[:1], finest, None), strict=True)
-    return np.array(experts), np.array(prior_scales, np.float32)
+def feature_experts(outputs: Outputs, finest: float) -> Indices:
+    """Whose each feature is."""
+    return np.array([expert for expert, _ in _features(outputs[:1], finest, None)])
 
 
 def covariates(outputs: Outputs) -> Floats:
@@ -44,15 +41,13 @@ def covariates(outputs: Outputs) -> Floats:
         np.log(outputs["amount"] + 1),
         outputs["familiarity"],
         np.log(outputs["variances"][:, 0]),
-        np.log(outputs["lead"] + 0.01),
-        np.log(outputs["means"].std(axis=1) + 3),
     ]
     return np.column_stack(columns).astype(np.float32)
 
 
 def _features(
     outputs: Outputs, finest: float, years: Indices | None
-) -> Iterator[tuple[int, float, Floats]]:
+) -> Iterator[tuple[int, Floats]]:
     length = outputs["prior"].shape[1]
     positions = np.arange(length) if years is None else years
 
@@ -69,25 +64,21 @@ def _features(
         return np.arcsinh(heights * (100 / width**0.5))
 
     for width, heights in smoothed(outputs["prior"], _PRIOR_WIDTHS):
-        yield NO_EXPERT, 1, np.log(np.maximum(heights, 0) / width + 1e-4)
+        yield NO_EXPERT, np.log(np.maximum(heights, 0) / width + 1e-4)
+    for width, heights in smoothed(outputs["strongest"], _STRONGEST_WIDTHS):
+        yield 0, compressed(heights, width)
     for expert in range(outputs["means"].shape[1]):
-        prior_scale = 3 if expert == 0 else 1
         gaps = np.abs(positions.astype(np.float32) - outputs["means"][:, expert, None])
-        yield expert, prior_scale, gaps
-        yield expert, prior_scale, np.log(gaps + 10)
+        yield expert, gaps
+        yield expert, np.log(gaps + 10)
         for width, heights in smoothed(outputs["curves"][:, expert], _CURVE_WIDTHS):
-            yield expert, 1, compressed(heights, width)
+            yield expert, compressed(heights, width)
             if expert == 0:
-                yield expert, 1, heights
-    for width, heights in smoothed(outputs["strongest"], _VOTE_WIDTHS):
-        yield 0, 1, compressed(heights, width)
-    for expert in range(outputs["votes"].shape[1]):
-        for width, heights in smoothed(outputs["votes"][:, expert], _VOTE_WIDTHS):
-            yield expert, 1, compressed(heights, width)
+                yield expert, heights
         if f"usage {expert}" in (outputs.dtype.names or ()):
             for curves in outputs[f"usage {expert}"].swapaxes(0, 1):
                 shortfalls = picked(
                     (curves.max(1, keepdims=True) - curves) @ periods_to_years(length)
                 )
-                yield expert, 1, shortfalls
-                yield expert, 1, np.log(shortfalls + 0.3)
+                yield expert, shortfalls
+                yield expert, np.log(shortfalls + 0.3)

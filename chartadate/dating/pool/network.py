@@ -4,19 +4,16 @@ The first head pools every feature, linearly and through one small hidden layer.
 is linear in one expert's features. Covariates sharpen or flatten each head.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from chartadate.arrays import Floats
+from chartadate.arrays import Floats, Mask
 from chartadate.vectors import softmax
 
 _HIDDEN = 24
 _BATCH = 96
 _STEPS = 14  # times the root of the number of samples
-_POWERS = np.geomspace(1, 8, 22, dtype=np.float32)
-_CAUTION = 0.1
-_MOST_TO_SHARPEN = 200
 _RATE = 0.02
 _PENALTY = 3.0
 _SMALL = 800  # groups; below this the penalty rises more steeply
@@ -81,15 +78,15 @@ class Network:
 
 
 def fit_network(
-    samples: TrainingSet, rows: np.ndarray, prior_scales: Floats, groups: int, seed: int
+    samples: TrainingSet, rows: np.ndarray, sees: Mask, groups: int, seed: int
 ) -> Network:
     """Maximise the penalised likelihood of some rows' dates, by Adam.
 
-    `prior_scales` (heads, features) is each linear weight's prior; zero keeps it from a head.
+    `sees` (heads, features) says which features each head may weigh.
     The penalty fades with the number of independent `groups`, so small collections stay simple.
     """
     random = np.random.default_rng(seed)
-    heads, feature_count = prior_scales.shape
+    heads, feature_count = sees.shape
     covariate_count = samples.covariates.shape[1]
     weights = [
         np.zeros((heads, feature_count), np.float32),
@@ -99,14 +96,14 @@ def fit_network(
         np.zeros(_HIDDEN, np.float32),
     ]
     network = Network(*weights)
-    penalties = [1 / np.maximum(prior_scales, 0.1) ** 2, _GATE_PENALTY, 1, 1, 1]
+    penalties = [1, _GATE_PENALTY, 1, 1, 1]
     strictness = _PENALTY / groups * (1 + _SMALL / groups)
     means = [np.zeros_like(weight) for weight in weights]
     squares = [np.zeros_like(weight) for weight in weights]
     steps = int(np.clip(_STEPS * len(rows) ** 0.5, 200, 1500))
     for step in range(1, steps + 1):
         gradients = network.gradients(samples, random.choice(rows, _BATCH))
-        gradients[0] *= prior_scales > 0
+        gradients[0] *= sees
         rate = _RATE * min(1, 1.5 * (1 - step / steps)) * (1 - 0.99**step) ** 0.5 / (1 - 0.9**step)
         for weight, gradient, penalty, mean, square in zip(
             weights, gradients, penalties, means, squares, strict=True
@@ -117,29 +114,3 @@ def fit_network(
             weight -= rate * mean / (np.sqrt(square) + 1e-7)
             weight[np.abs(weight) < 1e-9] = 0
     return network
-
-
-def sharpened(networks: list[Network], samples: TrainingSet, folds: np.ndarray) -> list[Network]:
-    """The penalty errs towards wide curves. Where the held-out dates clearly allow, narrow each
-    fold's curves by the power that suits the other folds best."""
-    fits = []
-    for fold, network in enumerate(networks):
-        rows = np.flatnonzero(folds == fold)[:_MOST_TO_SHARPEN]
-        fit = np.zeros((len(_POWERS), len(network.linear)))
-        if len(rows):
-            features = np.moveaxis(samples.features[rows], -1, 0)
-            scores = _POWERS[:, None, None, None] * network.scores(
-                features, samples.covariates[rows]
-            )
-            inside = softmax(scores + samples.log_widths[rows])[..., : samples.inside]
-            fit = np.log(inside.sum(axis=-1)).mean(axis=-1)
-        fits.append(fit)
-    result = []
-    for network, own in zip(networks, fits, strict=True):
-        others = (np.sum(fits, axis=0) - own) / (len(fits) - 1)
-        gates = network.gates.copy()
-        gates[:, -1] += np.log(
-            _POWERS[np.argmax(others - _CAUTION * np.log(_POWERS)[:, None], axis=0)]
-        )
-        result.append(replace(network, gates=gates))
-    return result

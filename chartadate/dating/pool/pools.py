@@ -12,14 +12,15 @@ from chartadate.arrays import Floats, Indices
 from chartadate.batches import slices
 from chartadate.dating.experts.shard import Outputs
 from chartadate.dating.groups import FOLDS, UNSEEN, folds_of
+from chartadate.dating.pool.copy_bias import CopyBias
 from chartadate.dating.pool.features import (
     NO_EXPERT,
     covariates,
-    feature_sources,
+    feature_experts,
     features,
     finest_width,
 )
-from chartadate.dating.pool.network import Network, TrainingSet, fit_network, sharpened
+from chartadate.dating.pool.network import Network, TrainingSet, fit_network
 from chartadate.dating.timeline import bumps
 from chartadate.progress import Progress
 from chartadate.threads import in_threads
@@ -71,6 +72,7 @@ class Scaling:
 class LearnedPool:
     """A weighted product of features. Network f has learned from every fold but f."""
 
+    bias: CopyBias
     finest: float
     feature_scaling: Scaling
     covariate_scaling: Scaling
@@ -79,14 +81,14 @@ class LearnedPool:
 
     @classmethod
     def fit(
-        cls, outputs: Outputs, spans: Indices, groups: Indices, progress: Progress
+        cls, outputs: Outputs, spans: Indices, groups: Indices, bias: CopyBias, progress: Progress
     ) -> "LearnedPool":
         """Learn from held-out outputs of charters whose dates are `spans`."""
         finest = finest_width(spans[np.unique(groups, return_index=True)[1]])
         inside = _YEARS_INSIDE if np.ptp(spans, axis=1).any() else 1
 
         def prepare(rows: slice) -> tuple[Floats, Floats, Floats]:
-            some = outputs[rows]
+            some = bias.removed(outputs[rows])
             years, log_widths = _sample_years(some, spans[rows], inside, rows.start)
             return (
                 np.moveaxis(features(some, finest, years), 0, -1).copy(),
@@ -100,20 +102,20 @@ class LearnedPool:
         samples = TrainingSet(
             feature_scaling(sampled), _bounded(covariate_scaling(around)), log_widths, inside
         )
-        owners, prior_scale = feature_sources(outputs, finest)
-        experts = range(outputs["votes"].shape[1])
-        applies = [np.ones_like(owners), *(np.isin(owners, [e, NO_EXPERT]) for e in experts)]
-        prior_scales = (np.array(applies) * prior_scale).astype(np.float32)
+        owners = feature_experts(outputs, finest)
+        experts = range(outputs["means"].shape[1])
+        sees = np.array([owners >= NO_EXPERT, *(np.isin(owners, [e, NO_EXPERT]) for e in experts)])
 
         def fit_without(fold: int) -> Network:
             rows = np.flatnonzero(folds_of(groups) != fold)
             rows = rows if len(rows) else np.arange(len(groups))
-            return fit_network(samples, rows, prior_scales, len(np.unique(groups[rows])), fold)
+            return fit_network(samples, rows, sees, len(np.unique(groups[rows])), fold)
 
         networks = in_threads(fit_without, range(FOLDS), progress, "Weighing the experts")
-        networks = sharpened(networks, samples, folds_of(groups))
         shares = np.sum([_importance(network, samples, owners) for network in networks], axis=0)
-        return cls(finest, feature_scaling, covariate_scaling, networks, shares / shares.sum())
+        return cls(
+            bias, finest, feature_scaling, covariate_scaling, networks, shares / shares.sum()
+        )
 
     def log_curves(self, outputs: Outputs, folds: Indices) -> Floats:
         curves = np.zeros((len(self.shares) + 1, *outputs["prior"].shape), np.float32)
@@ -121,7 +123,7 @@ class LearnedPool:
             networks = self.networks if fold == UNSEEN else [self.networks[fold]]
             members = np.flatnonzero(folds == fold)
             for batch in slices(len(members), 32):
-                some = outputs[members[batch]]
+                some = self.bias.removed(outputs[members[batch]])
                 found = features(some, self.finest)
                 self.feature_scaling(np.moveaxis(found, 0, -1))
                 around = _bounded(self.covariate_scaling(covariates(some)))

@@ -18,13 +18,14 @@ class StoredCurves(NamedTuple):
     fingerprint: bytes
     no_basis: str
     packed: bytes
+    caveats: int
 
 
 def save_curves(db: Connection, curves: Iterable[tuple[int, int, StoredCurves]]) -> None:
     """Each with its model and its charter. Unchanged ones cost no write."""
     db.executemany(
-        """INSERT INTO curves VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT DO UPDATE
-        SET fingerprint = ?3, no_basis = ?4, packed = ?5 WHERE fingerprint != ?3""",
+        """INSERT INTO curves VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT DO UPDATE
+        SET fingerprint = ?3, no_basis = ?4, packed = ?5, caveats = ?6 WHERE fingerprint != ?3""",
         [(model_id, charter_id, *stored) for model_id, charter_id, stored in curves],
     )
 
@@ -32,7 +33,7 @@ def save_curves(db: Connection, curves: Iterable[tuple[int, int, StoredCurves]])
 def read_curves(db: Connection, model_id: int, ids: Iterable[int]) -> dict[int, StoredCurves]:
     condition, parameters = among("charter_id", ids)
     rows = db.execute(
-        f"""SELECT charter_id, fingerprint, no_basis, packed FROM curves
+        f"""SELECT charter_id, fingerprint, no_basis, packed, caveats FROM curves
         WHERE run_id = ? AND {condition}""",
         [model_id, *parameters],
     )

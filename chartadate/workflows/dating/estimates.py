@@ -56,7 +56,9 @@ def save_estimates(
     curves, rows = [], []
     for given, estimate in zip(inputs, found, strict=True):
         charter, prediction = given.charter, estimate.prediction
-        packed = StoredCurves(given.fingerprint, prediction.no_basis, prediction.to_bytes())
+        packed = StoredCurves(
+            given.fingerprint, prediction.no_basis, prediction.to_bytes(), prediction.caveats
+        )
         curves += [] if estimate.provisional else [(estimate.model.id, charter.id, packed)]
         learned = {"trained_revision": charter.revision} if in_training else {}
         rows.append(estimate_row(charter, given.stated_year, estimate) | learned)
@@ -70,12 +72,12 @@ def stored_estimates(collection: Collection) -> Iterator[tuple[Charter, Estimate
     with collection.reading() as db:
         if (model := current_model(db)) is None:
             return
-        guesses, names = crowd_guesses(collection), model.report.curve_names
+        guesses = crowd_guesses(collection)
         for batch in batched(list_charters(db), CHARTERS_AT_ONCE):
             stored = estimates.read_curves(db, model.id, [charter.id for charter in batch])
             for charter in batch:
                 if found := stored.get(charter.id):
-                    prediction = Prediction.from_bytes(found.packed, found.no_basis, names)
+                    prediction = _unpacked(found, model)
                     own = guesses.get(charter.id, ())
                     yield charter, Estimate(model, prediction, own, charter.bound)
 
@@ -84,9 +86,9 @@ def _estimates(
     collection: Collection, model: StoredModel, inputs: Sequence[CharterInput]
 ) -> list[Estimate]:
     """Ask the model only where the evidence has changed, then add what people say."""
-    ids, names = [given.charter.id for given in inputs], model.report.curve_names
+    ids = [given.charter.id for given in inputs]
     stored = collection.read(estimates.read_curves, model.id, ids)
-    kept = {key: Prediction.from_bytes(s.packed, s.no_basis, names) for key, s in stored.items()}
+    kept = {key: _unpacked(one, model) for key, one in stored.items()}
     seen = {(key, one.fingerprint) for key, one in stored.items()}
     changed = [given for given in inputs if (given.charter.id, given.fingerprint) not in seen]
     charters, waiting = {given.charter.id: given.charter for given in changed}, set()
@@ -104,3 +106,8 @@ def _estimates(
         Estimate(model, kept[key], guesses.get(key, ()), given.charter.bound, key in waiting)
         for key, given in zip(ids, inputs, strict=True)
     ]
+
+
+def _unpacked(stored: StoredCurves, model: StoredModel) -> Prediction:
+    names = model.report.curve_names
+    return Prediction.from_bytes(stored.packed, stored.no_basis, stored.caveats, names)

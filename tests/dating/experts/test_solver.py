@@ -3,7 +3,12 @@ import pytest
 from GPy.kern import RBF
 from GPy.models import GPRegression
 
-from chartadate.dating.experts.hyperparameters import QuickRBF, fit_ard_kernel, fit_kernel
+from chartadate.dating.experts.hyperparameters import (
+    BlendedRBF,
+    QuickRBF,
+    fit_ard_kernel,
+    fit_kernel,
+)
 from chartadate.dating.experts.solver import Kernel, PackedMatrix, Solver
 from chartadate.dating.experts.spaces import VectorSpace
 
@@ -11,7 +16,7 @@ random = np.random.default_rng(0)
 POINTS, QUERIES = random.standard_normal((2, 60, 4), np.float32)
 TARGETS = random.standard_normal((60, 3))
 LENGTHS = np.array([0.8, 1.5, 3, 10], np.float32)
-KERNEL = Kernel(variance=1.7, squared_length_scale=1, noise=0.05)
+KERNEL = Kernel(variance=1.7, noise=0.05)
 SPACE = VectorSpace.of(POINTS, 1 / LENGTHS)
 
 
@@ -80,4 +85,13 @@ def test_relevance_determination_finds_the_dimension_that_tells_the_year():
 
 def test_noisier_targets_get_a_noisier_kernel():
     distances = VectorSpace.of(POINTS / 2).distances(POINTS / 2, None)
-    assert fit_kernel(distances, TARGETS).noise > 5 * fit_kernel(distances, POINTS).noise
+    noisy, smooth = (fit_kernel(distances[None], y, 0.2)[0] for y in (TARGETS, POINTS))
+    assert noisy.noise > 5 * smooth.noise
+
+
+def test_the_blend_weighs_the_space_that_tells_the_targets_and_has_exact_gradients():
+    halves = [POINTS[:, :2], POINTS[:, 2:]]
+    distances = np.array([VectorSpace.of(half).distances(half, None) for half in halves])
+    useless, telling = fit_kernel(distances, np.sin(2 * halves[1]), 1)[1]
+    assert telling > 10 * useless
+    assert GPRegression(np.zeros((60, 1)), TARGETS, BlendedRBF(distances)).checkgrad()
