@@ -84,7 +84,7 @@ def timed(name: str, repeats: int = 1) -> Iterator[None]:
 def main(pages: int, hands: int) -> None:
     with tempfile.TemporaryDirectory() as folder, closing(Collection(Path(folder))) as collection:
         fill(collection, pages, hands)
-        with timed("Index and calibration, from cached features"):
+        with timed("Index, from cached features"):
             index = current_index(collection)
             Comparison(collection, index)
         with timed("Find this hand, loading the index"):
@@ -93,7 +93,7 @@ def main(pages: int, hands: int) -> None:
             for key in range(2, 22):
                 find(collection, Sample(key))
         with timed("Find the hand of a region just drawn"):
-            crop = Crop(index.shown_image(1), (0.1, 0.1, 0.8, 0.5))
+            crop = Crop(index.images[index.rows[1]], (0.1, 0.1, 0.8, 0.5))
             find(collection, add_region(collection, OPERATOR, 1, crop))
         with timed("Confirm a match and find again"):
             judge_match(collection, OPERATOR, Sample(MEASURED + 1), Sample(1), True)
@@ -103,7 +103,7 @@ def main(pages: int, hands: int) -> None:
         with timed("Clusters"):
             clustering = cluster_hands(collection, index, Weights())
         assert clustering
-        with timed(f"Map of the {len(clustering.sizes)} classes"):
+        with timed(f"Map of the {len(clustering.sizes)} clusters"):
             map_of(collection, clustering)
 
 

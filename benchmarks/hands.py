@@ -1,12 +1,15 @@
 """How well hands are matched in a catalogue whose `hand` column is known. Only images are used.
 
 python -m benchmarks.hands ranking CATALOGUE [--column group]
+python -m benchmarks.hands words CATALOGUE [--column group] [--among CATALOGUE] [--half odd]
 python -m benchmarks.hands stokes CATALOGUE
 python -m benchmarks.hands speed CATALOGUE
 """
 
 import time
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import combinations
 from pathlib import Path
 
 import click
@@ -15,14 +18,15 @@ from numpy.typing import NDArray
 
 from benchmarks.scans import first_pages, imaged_rows, rescanned
 from chartadate.arrays import Grey
-from chartadate.hands.calibration import Calibration
+from chartadate.hands.likeness import Likeness, likeness_of
 from chartadate.hands.matching import HandSpace
 from chartadate.hands.measures import distance_matrices, stokes_measures
-from chartadate.image.facts import PageFacts, facts_of
+from chartadate.image.facts import PageFacts, PageFeatures, facts_of, page_problem
 from chartadate.image.features import measure_page
 from chartadate.vectors import cosine_distances, neighbours
 
 catalogue_argument = click.argument("catalogue", type=click.Path(exists=True, path_type=Path))
+column_option = click.option("--column", default="hand", help="It holds the right answer.")
 
 
 def hands_of(catalogue: Path, column: str = "hand") -> NDArray[np.str_]:
@@ -43,24 +47,29 @@ def scores(found: NDArray[np.bool_]) -> str:
     return f"top-1 {found[:, 0].mean():.1%}, mAP {average.mean():.1%}"
 
 
-def report_calibration(vectors: NDArray, hands: NDArray, halves: NDArray) -> None:
-    """Probabilities for each half of the hands, learned from the other half."""
-    chances, truths = [], []
-    for half in (halves, ~halves):
-        calibration = Calibration.fit(vectors, list(np.where(half, "", hands)))
-        pairs = np.triu_indices(half.sum(), 1)
-        chance = calibration.probability(cosine_distances(vectors[half], vectors[half])[pairs])
-        if chance is None:
-            return
-        chances.append(chance)
-        truths.append((hands[half, None] == hands[half])[pairs])
-    chance, truth = np.concatenate(chances), np.concatenate(truths)
-    for low, high in ((0, 0.1), (0.1, 0.9), (0.9, 1.01)):
-        band = (low <= chance) & (chance < high)
-        click.echo(
-            f"probability from {low:.0%}: {band.sum()} pairs, "
-            f"{chance[band].sum():.1f} expected in one hand, {truth[band].sum()} are"
-        )
+def count_words(
+    space: HandSpace,
+    charters: int,
+    hands: NDArray,
+    ones: Sequence[PageFeatures],
+    others: Sequence[PageFeatures],
+) -> Counter[tuple[bool, Likeness]]:
+    """Over pairs of different pages, by whether they are in one hand and what they are called."""
+    distances = cosine_distances(*(space.transform([[p] for p in side]) for side in (ones, others)))
+    return Counter(
+        (bool(hands[a] == hands[b]), likeness_of([ones[a]], [others[b]], distances[a, b], charters))
+        for a, b in combinations(range(len(hands)), 2)
+        if not (page_problem(ones[a]) or page_problem(others[b]))
+    )
+
+
+def report_words(name: str, counts: Iterable[Counter[tuple[bool, Likeness]]]) -> None:
+    total = sum(counts, Counter())
+    click.echo(name)
+    for same, kind in ((True, "one hand"), (False, "two hands")):
+        if pairs := sum(total[same, word] for word in Likeness):
+            shares = (f"{word.name.lower()} {total[same, word] / pairs:.2%}" for word in Likeness)
+            click.echo(f"  {pairs:6,} pairs in {kind:9}: {', '.join(shares)}")
 
 
 def lines_of(grey: Grey, facts: PageFacts, lines: float, width: float) -> Grey:
@@ -83,7 +92,7 @@ def main() -> None:
 
 @main.command(help="Whether each page's nearest page is in its own hand.")
 @catalogue_argument
-@click.option("--column", default="hand", help="The column that holds the right answer.")
+@column_option
 def ranking(catalogue: Path, column: str) -> None:
     hands = hands_of(catalogue, column)
     halves = np.unique(hands, return_inverse=True)[1] % 2 == 0
@@ -97,9 +106,50 @@ def ranking(catalogue: Path, column: str) -> None:
         found = hits(cosine_distances(vectors, vectors), hands)
         click.echo(f"{name}: {scores(found)}")
         click.echo(f"  even hands {scores(found[halves])}; odd hands {scores(found[~halves])}")
-    report_calibration(vectors, hands, halves)
     for name, matrix in distance_matrices(measures).items():
         click.echo(f"{name}, chi-square: {scores(hits(matrix, hands))}")
+
+
+@main.command(help="What pairs of pages and of regions are called: likely, possible or unlikely.")
+@catalogue_argument
+@column_option
+@click.option("--among", type=click.Path(exists=True, path_type=Path), help="Other pages to add.")
+@click.option("--half", type=click.Choice(["even", "odd"]), help="The limits were set on even.")
+def words(catalogue: Path, column: str, among: Path | None, half: str | None) -> None:
+    hands = hands_of(catalogue, column)
+    odd = np.unique(hands, return_inverse=True)[1] % 2 == 1
+    wanted = odd == (half == "odd") if half else np.ones(len(hands), bool)
+    greys = [grey for grey, keep in zip(first_pages(catalogue), wanted, strict=True) if keep]
+    hands, pages = hands[wanted], list(map(measure_page, greys))
+
+    def regions(lines: int, width: int) -> list[PageFeatures]:
+        both = zip(greys, map(facts_of, pages), strict=True)
+        return [measure_page(lines_of(grey, facts, lines, width)) for grey, facts in both]
+
+    ten, five, three = regions(10, 16), regions(5, 16), regions(3, 12)
+    kinds = {
+        "whole pages": (pages, pages),
+        "one at 70%, quality 60": (pages, [measure_page(rescanned(g, 0.7, 60)) for g in greys]),
+        "five lines against a page": (five, pages),
+        "ten lines each": (ten, ten),
+        "five lines each": (five, five),
+        "three short lines each": (three, three),
+    }
+    settings = {"alone": pages}
+    if among:
+        settings[f"among {among.parent.name}"] = [*pages, *map(measure_page, first_pages(among))]
+    for setting, everything in settings.items():
+        space = HandSpace.fit([[page] for page in everything])
+        for kind, sides in kinds.items():
+            report_words(f"{setting}: {kind}", [count_words(space, len(everything), hands, *sides)])
+
+    # Runs of neighbouring rows, so that small collections have pairs in one hand too.
+    for size in (2, 6, 12):
+        counts = []
+        for start in range(len(pages) - size + 1):
+            some, own = pages[start : start + size], hands[start : start + size]
+            counts.append(count_words(HandSpace.fit([[p] for p in some]), size, own, some, some))
+        report_words(f"collections of {size} pages", counts)
 
 
 @main.command(help="The paper's three tests, on a crop of every page.")

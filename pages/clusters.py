@@ -4,6 +4,7 @@ from chartadate.hands.clustering import ALL_ROUND
 from chartadate.web.page import enter, may_edit
 from chartadate.web.views.hands import clusters
 from chartadate.web.views.hands.measuring import index_for
+from chartadate.web.views.hands.naming import ask_about_conflict
 from chartadate.web.views.hands.samples import use_style
 from chartadate.web.widgets.listing import indexing
 from chartadate.workflows.hands.clustering import cluster_hands
@@ -41,6 +42,8 @@ if clustering is None:
     st.stop()
 
 clusters.show_summary(visit, clustering)
+if weights.letterforms and not any(one.absent for one in described.descriptions.values()):
+    st.caption("Letter-forms tell hands apart only once some have been recorded as absent.")
 on_map, in_tree = st.tabs(["Map and clusters", "Tree"], key="tab", on_change="rerun")
 if in_tree.open:
     with in_tree:
@@ -52,3 +55,4 @@ else:
         else:
             st.caption("Double-click the map to see all the clusters again.")
             clusters.show_cluster(visit, clustering, clicked, index, described)
+ask_about_conflict()

@@ -4,6 +4,7 @@ from chartadate.web.page import enter
 from chartadate.web.views.hands.finding import show_finding, show_known_hands
 from chartadate.web.views.hands.measures import show_measures
 from chartadate.web.views.hands.measuring import index_for
+from chartadate.web.views.hands.naming import ask_about_conflict
 from chartadate.web.views.hands.samples import use_style
 from chartadate.workflows.hands.comparing import Comparison
 from chartadate.workflows.permissions import RESULTS
@@ -25,3 +26,4 @@ else:
         if index:
             show = show_measures if measures.open else show_finding
             show(visit, Comparison(visit.collection, index))
+ask_about_conflict()

@@ -17,7 +17,7 @@ Rule = tuple[int, int]
 
 class Seen(StrEnum):
     YES = "yes"
-    NO = "no"
+    NO = "no"  # looked for, and not there
     UNKNOWN = "unknown"  # the letter is torn away or does not occur
 
 
@@ -50,10 +50,10 @@ class Letterform:
 
 @dataclass(frozen=True, slots=True)
 class Description:
-    """One hand's letter-forms. It lacks those that are neither present nor unknown."""
+    """One hand's letter-forms. Of any other, nothing is known."""
 
-    present: frozenset[int]
-    unknown: frozenset[int] = frozenset()
+    present: frozenset[int] = frozenset()
+    absent: frozenset[int] = frozenset()
 
 
 def consequences(rules: Iterable[Rule]) -> dict[int, set[int]]:
@@ -74,32 +74,36 @@ def consequences(rules: Iterable[Rule]) -> dict[int, set[int]]:
 def describe(
     sightings: Iterable[tuple[int, int, str]], rules: Iterable[Rule]
 ) -> dict[int, Description]:
-    """From (charter, letter-form, seen), the description of each charter that shows any form."""
-    follows = consequences(rules)
-    present: dict[int, set[int]] = defaultdict(set)
-    unknown: dict[int, set[int]] = defaultdict(set)
+    """From (charter, letter-form, seen), each charter in which any form is present or absent.
+
+    A form brings its consequences, and its absence rules out its premises. What a person saw
+    outweighs a rule.
+    """
+    rules = list(rules)
+    follows, needs = consequences(rules), consequences(rule[::-1] for rule in rules)
+    recorded: dict[int, dict[str, set[int]]] = defaultdict(lambda: defaultdict(set))
     for charter, form, seen in sightings:
-        if seen == Seen.YES:
-            present[charter].update((form,), follows.get(form, ()))
-        elif seen == Seen.UNKNOWN:
-            unknown[charter].add(form)
-    return {
-        charter: Description(frozenset(forms), frozenset(unknown[charter] - forms))
-        for charter, forms in present.items()
-    }
+        if seen != Seen.UNKNOWN:
+            recorded[charter][seen].add(form)
+    described = {}
+    for charter, forms in recorded.items():
+        yes, no = forms[Seen.YES], forms[Seen.NO]
+        present = yes.union(*(follows[form] for form in yes & follows.keys())) - no
+        absent = no.union(*(needs[form] for form in no & needs.keys())) - present
+        described[charter] = Description(frozenset(present), frozenset(absent))
+    return described
 
 
 def presence_matrix(
     descriptions: Mapping[int, Description], charters: Sequence[int], forms: Sequence[int]
 ) -> Floats:
-    """(charters, forms) of 1, 0, and NaN where it is unknown or the hand is not described."""
+    """(charters, forms) of 1 for present, 0 for absent, and NaN for the rest."""
     column = {form: index for index, form in enumerate(forms)}
     matrix = np.full((len(charters), len(forms)), np.nan, np.float32)
     for row, charter in zip(matrix, charters, strict=True):
         if description := descriptions.get(charter):
-            row[:] = 0
             row[[column[form] for form in description.present if form in column]] = 1
-            row[[column[form] for form in description.unknown if form in column]] = np.nan
+            row[[column[form] for form in description.absent if form in column]] = 0
     return matrix
 
 
@@ -112,11 +116,11 @@ def matching(
 ) -> dict[int, int]:
     """The charters that fit, each with its number of misses, best first.
 
-    Where a form is unknown, a hand neither has it nor lacks it.
+    Where a form is not recorded, a hand neither has it nor lacks it.
     """
     having, lacking = set(having), set(lacking)
     misses = {
-        charter: len(having - one.present) + len(lacking & (one.present | one.unknown))
+        charter: len(having - one.present) + len(lacking - one.absent)
         for charter, one in descriptions.items()
     }
     ranked = sorted(misses, key=lambda charter: (misses[charter], charter))
@@ -125,7 +129,7 @@ def matching(
 
 class Tally(NamedTuple):
     showing: int
-    judged: int  # the hands in which the form is present or absent, not unknown
+    judged: int  # the hands in which the form is present or absent
 
     @property
     def share(self) -> float | None:
@@ -136,5 +140,5 @@ def tally(descriptions: Iterable[Description], forms: Iterable[int]) -> dict[int
     """How many of the hands show each form."""
     descriptions = list(descriptions)
     present = Counter(chain.from_iterable(one.present for one in descriptions))
-    unknown = Counter(chain.from_iterable(one.unknown for one in descriptions))
-    return {form: Tally(present[form], len(descriptions) - unknown[form]) for form in forms}
+    absent = Counter(chain.from_iterable(one.absent for one in descriptions))
+    return {form: Tally(present[form], present[form] + absent[form]) for form in forms}

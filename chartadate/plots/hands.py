@@ -148,6 +148,9 @@ def hands_timeline_figure(hands: Mapping[str, Sequence[tuple[str, int, int]]]) -
         tickvals=list(range(len(hands))),
         ticktext=[short_label(hand) for hand in hands],
     )
+    # A few years at least, or ticks would fall between years and repeat them.
+    years = [year for *_, low, high in dated for year in (low, high)]
+    figure.update_xaxes(autorangeoptions_include=[min(years) - 5, max(years) + 5])
     return figure.update_layout(showlegend=False, xaxis={"tickformat": "d", "showgrid": True})
 
 

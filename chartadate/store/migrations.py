@@ -10,15 +10,8 @@ from importlib.resources import files
 from sqlite3 import Connection
 
 STEPS = (
-    "charters",
-    "accounts",
-    "models",
-    "imports",
-    "crowd",
-    "decisions",
-    "search",
-    "hands",
-    "caveats",
+    *("charters", "accounts", "models", "imports", "crowd", "decisions", "search", "hands"),
+    *("caveats", "absent_forms"),
 )
 
 

@@ -7,7 +7,6 @@ from chartadate import serialising
 from chartadate import vectors as vector_tools
 from chartadate.formats.images import read_grey
 from chartadate.hands import matching
-from chartadate.hands.calibration import Calibration
 from chartadate.hands.matching import HandSpace
 from chartadate.image.features import measure_page
 from chartadate.vectors import cosine_distances, neighbours, unit_rows
@@ -53,42 +52,6 @@ def test_neighbours_in_batches_equal_single_queries(monkeypatch):
         assert rows[row].tolist() == expected_rows.tolist()
         np.testing.assert_allclose(distances[row], expected, atol=1e-6)
     assert neighbours(vectors[:1], 5)[0].shape == (1, 0)
-
-
-def test_probabilities_come_true_on_other_hands():
-    vectors, labels = planted(100, 4, noise=0.9)
-    calibration = Calibration.fit(vectors, list(map(str, labels)))
-    vectors, labels = planted(100, 4, noise=0.9, seed=1)
-    pairs = np.triu_indices(len(labels), 1)
-    chance = calibration.probability(cosine_distances(vectors, vectors)[pairs])
-    same = (labels[:, None] == labels)[pairs]
-    for low, high in ((0, 0.1), (0.1, 0.5), (0.5, 0.9), (0.9, 1)):
-        band = (low < chance) & (chance <= high)
-        assert chance[band].mean() == pytest.approx(same[band].mean(), abs=0.08)
-
-
-def test_cleanly_separated_hands_give_no_certainty():
-    vectors, labels = planted(5, 3, noise=0.05)
-    assert 0.8 < Calibration.fit(vectors, list(map(str, labels))).probability(0.0) < 0.99
-
-
-def test_rejected_matches_lower_the_probability():
-    vectors, labels = planted(12, 3, noise=0.5)
-    hands = [str(label) if label < 6 else "" for label in labels]
-    rejected = [(row, row + 1) for row in range(18, 36, 3)]
-    before, after = (Calibration.fit(vectors, hands, pairs) for pairs in ([], rejected))
-    assert after.probability(0.2) < before.probability(0.2) - 0.1
-
-
-@pytest.mark.parametrize("known", [0, 2, 4])
-def test_with_few_known_hands_a_distance_is_only_called_unusual(known):
-    vectors, labels = planted(20, 5, noise=1)
-    calibration = Calibration.fit(vectors, [str(one) if one < known else "" for one in labels])
-    assert calibration.probability(0.3) is None
-    distances = cosine_distances(vectors, vectors)[np.triu_indices(100, 1)]
-    shares = calibration.unusual(np.quantile(distances, [0.01, 0.5]))
-    np.testing.assert_allclose(shares, [0.01, 0.5], atol=0.005)
-    assert calibration.unusual(0) > 0
 
 
 def share_nearest_alike(column, rows, pages):

@@ -49,6 +49,7 @@ ROUTES = _table(
 ACTIONS = _table(
     {
         VOLUNTEERS: """
+            hands.comparing.measure_upload
             dating.cases.date_document desk.checks.account_for desk.checks.own_task
             desk.drafts.earlier_texts desk.drafts.renew_lease desk.drafts.save_draft
             desk.my_work.everyones_progress desk.my_work.my_record desk.my_work.my_transcriptions
@@ -84,6 +85,7 @@ ACTIONS = _table(
             hands.attribution.judge_match hands.attribution.name_hand
             hands.attribution.remove_region hands.clustering.measure_job
             hands.letterform_files.import_letterforms hands.letterforms.add_letterforms
+            hands.letterforms.record_rest_absent
             hands.letterforms.record hands.letterforms.retire_letterform
             hands.letterforms.reword_letterform hands.letterforms.set_rule
             importing.imports.import_job importing.imports.import_records

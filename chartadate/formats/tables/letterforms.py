@@ -80,26 +80,21 @@ def _readings(sheet: Sheet, names: list[str], file: str) -> Iterator[LetterformR
         try:
             if "id" in row and not charter:
                 raise FormatError("The row has no id.")
-            if not grid:
-                yield _entry(number, row)
+            entries = [
+                LetterformRow(number, charter, form, _answer(cell, str(form)))
+                for position, form in grid.items()
+                if names[position] not in ("id", *_NOT_FORMS) and (cell := cells[position])
+            ]
+            yield from entries if grid else [_entry(number, row)]
         except FormatError as error:
             yield Problem(file, number, charter[:100], str(error))
-            continue
-        for position, form in grid.items():
-            if names[position] not in ("id", *_NOT_FORMS) and (cell := cells[position]):
-                if seen := _answer(cell):
-                    yield LetterformRow(number, charter, form, seen)
-                else:
-                    yield Problem(file, number, charter[:100], _unreadable(cell, str(form)))
 
 
 def _entry(number: int, row: dict[str, str]) -> LetterformRow:
     letter, component, feature = (row.get(name, "") for name in FORM_COLUMNS)
     if not feature:
         raise FormatError("The row has no feature.")
-    seen = _answer(row.get("seen") or "yes")
-    if seen is None:
-        raise FormatError(_unreadable(row["seen"], "seen"))
+    seen = _answer(row.get("seen") or "yes", "seen")
     form = Letterform(letter, component, feature) if "letter" in row else Letterform.parse(feature)
     if component and "letter" not in row:
         form = Letterform("", component, feature)
@@ -107,11 +102,12 @@ def _entry(number: int, row: dict[str, str]) -> LetterformRow:
     return LetterformRow(number, row.get("id", ""), form, seen, *_crop(row), tuple(implies))
 
 
-def _answer(cell: str) -> Seen | None:
+def _answer(cell: str, column: str) -> Seen:
     try:
-        return _ANSWERS.get(cell.casefold()) or {0.0: Seen.NO, 1.0: Seen.YES}.get(_number(cell))
-    except ValueError:
-        return None
+        return _ANSWERS.get(cell.casefold()) or {0.0: Seen.NO, 1.0: Seen.YES}[_number(cell)]
+    except (KeyError, ValueError):
+        cause = f"“{cell[:40]}” under “{column[:60]}” should be yes, no or unknown."
+        raise FormatError(cause) from None
 
 
 def _crop(row: dict[str, str]) -> tuple[int, Box | None]:
@@ -131,7 +127,3 @@ def _number(cell: str) -> float:
     """No number here reaches a thousand, so a comma can only be a decimal comma."""
     number = float(cell.removesuffix("%").replace(",", "."))
     return number / 100 if cell.endswith("%") else number
-
-
-def _unreadable(cell: str, column: str) -> str:
-    return f"“{cell[:40]}” under “{column[:60]}” should be yes, no or unknown."

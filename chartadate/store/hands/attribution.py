@@ -5,11 +5,10 @@ from collections.abc import Iterable
 from sqlite3 import Connection
 from typing import Any, Literal
 
-from chartadate.hands.samples import Crop, Sample
+from chartadate.hands.samples import Crop, Pair, Sample
 from chartadate.store.charters import among
 
 NoteKind = Literal["hand", "minim height", "removed"]
-Pair = tuple[Sample, Sample]
 
 # What catalogues write where the scribe is not known. Such charters are not in one hand.
 NO_HAND = {"?", "-", "–", "n/a", "unknown", "unidentified", "anonymous"}

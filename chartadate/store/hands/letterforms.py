@@ -16,7 +16,7 @@ IN_USE = "(SELECT id FROM letterforms WHERE NOT retired)"
 class Sighting:
     charter_id: int
     letterform_id: int
-    seen: Seen = Seen.YES
+    seen: Seen | None = Seen.YES  # None takes the record back
     crop: Crop | None = None
 
 
@@ -28,6 +28,12 @@ def vocabulary(db: Connection, *, retired: bool = False) -> dict[int, Letterform
         [retired],
     )
     return {key: Letterform(*wording) for key, *wording in rows}
+
+
+def wordings(db: Connection) -> list[tuple[int, Letterform]]:
+    """Every wording that each form has had, the oldest first."""
+    sql = "SELECT letterform_id, letter, component, feature FROM letterform_wordings ORDER BY id"
+    return [(key, Letterform(*wording)) for key, *wording in db.execute(sql)]
 
 
 def save_wording(
@@ -64,6 +70,11 @@ def rules(db: Connection) -> list[Rule]:
     ).fetchall()
 
 
+def withdrawn_rules(db: Connection) -> set[Rule]:
+    sql = "SELECT premise, consequence FROM current_letterform_rules WHERE NOT holds"
+    return set(db.execute(sql))
+
+
 def save_rule(db: Connection, rule: Rule, holds: bool, account_id: int | None) -> None:
     db.execute(
         """INSERT INTO letterform_rules (premise, consequence, holds, account_id, created_at)
@@ -73,11 +84,11 @@ def save_rule(db: Connection, rule: Rule, holds: bool, account_id: int | None) -
 
 
 def states(db: Connection, ids: Iterable[int] | None = None) -> list[tuple[int, int, str]]:
-    """(charter, letter-form, seen) for the forms in use that a charter shows or may show."""
+    """(charter, letter-form, seen) for the forms in use that have been recorded."""
     condition, parameters = among("charter_id", ids)
     return db.execute(
         f"""SELECT charter_id, letterform_id, state FROM current_sightings
-        WHERE {condition} AND state != 'no' AND +letterform_id IN {IN_USE}""",
+        WHERE {condition} AND state NOT NULL AND +letterform_id IN {IN_USE}""",
         parameters,
     ).fetchall()
 
@@ -88,7 +99,7 @@ def sightings(db: Connection, ids: Iterable[int] | None = None) -> list[Sighting
     rows = db.execute(
         f"""SELECT charter_id, letterform_id, state, image_hash, x, y, width, height
         FROM current_sightings
-        WHERE {condition} AND state != 'no' AND +letterform_id IN {IN_USE} ORDER BY id""",
+        WHERE {condition} AND state NOT NULL AND +letterform_id IN {IN_USE} ORDER BY id""",
         parameters,
     )
     return [
@@ -104,18 +115,18 @@ def save_sightings(db: Connection, new: Iterable[Sighting], account_id: int | No
             image_hash, x, y, width, height)
         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
         (
-            (one.charter_id, one.letterform_id, one.seen.value, account_id, now)
+            (one.charter_id, one.letterform_id, one.seen, account_id, now)
             + ((one.crop.image_hash, *one.crop.box) if one.crop else (None,) * 5)
             for one in new
         ),
     )
 
 
-def charters_showing(db: Connection, letterform_ids: Iterable[int]) -> set[int]:
-    """Charters in which any of the forms is recorded, rather than implied."""
+def charters_recorded(db: Connection, letterform_ids: Iterable[int], seen: Seen) -> set[int]:
+    """Charters in which any of the forms is so recorded, rather than implied."""
     condition, parameters = among("letterform_id", letterform_ids)
-    sql = f"SELECT charter_id FROM current_sightings WHERE {condition} AND state = 'yes'"
-    return {key for (key,) in db.execute(sql, parameters)}
+    sql = f"SELECT charter_id FROM current_sightings WHERE {condition} AND state = ?"
+    return {key for (key,) in db.execute(sql, [*parameters, seen])}
 
 
 def examples(db: Connection, letterform_id: int, ids: Iterable[int]) -> dict[int, Crop]:

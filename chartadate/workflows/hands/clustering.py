@@ -1,32 +1,32 @@
 """Dividing the collection's hands into clusters, by measured script, letter-forms or both."""
 
 from functools import partial
+from itertools import chain
 
 import numpy as np
 
 from chartadate.access.roles import Actor, Role
 from chartadate.arrays import Floats
-from chartadate.formats.images import read_grey
 from chartadate.formats.tables.table import Table
 from chartadate.hands.clustering import ALL_ROUND, Clustering, Weights, find_clusters
 from chartadate.hands.index import HandIndex
 from chartadate.hands.layout import flat_map
 from chartadate.hands.measures import MEASURES, stokes_measures
+from chartadate.hands.samples import Crop
 from chartadate.image.facts import IMAGE_VERSION
-from chartadate.image.features import LONGEST_SIDE
 from chartadate.progress import Progress, silent, stage
 from chartadate.store.cache import Cache, key_of
 from chartadate.store.charters import references
 from chartadate.store.collection import Collection
-from chartadate.store.files import image_path
 from chartadate.workflows.dating.evidence import measure_images
 from chartadate.workflows.hands.comparing import Comparison
 from chartadate.workflows.hands.index import current_index
 from chartadate.workflows.hands.letterforms import descriptions_of
+from chartadate.workflows.hands.parts import cut_out
 from chartadate.workflows.permissions import admit
 
 # Raise it whenever the same features would be divided differently.
-CLUSTERING_VERSION = 4
+CLUSTERING_VERSION = 5
 CLUSTERINGS_KEPT = 12
 CLUSTER_COLUMNS = ("id", "cluster", "probability", "second_cluster", "second_probability")
 
@@ -42,11 +42,15 @@ def cluster_hands(
     index = index if index and index.ids and weights.measures else None
     if not index and not forms:
         return None
-    described = described if forms else {}
+    described = {
+        key: one
+        for key, one in described.items()
+        if any(form in forms for form in chain(one.present, one.absent))
+    }
     key = key_of(
         index and [index.key, weights.measures],
         forms,
-        [(one, sorted(d.present), sorted(d.unknown)) for one, d in sorted(described.items())],
+        [(one, sorted(d.present), sorted(d.absent)) for one, d in sorted(described.items())],
     )
 
     def compute() -> Clustering:
@@ -72,8 +76,19 @@ def _paper_cache(collection: Collection) -> Cache:
     return Cache(collection, f"stokes-{IMAGE_VERSION}")
 
 
+def _paper_pages(index: HandIndex) -> list[tuple[str, str, float | None]]:
+    """For each row: its key in the cache, its page, and any minim height that was set for that."""
+    corrected = {
+        (one, image): (key_of(image, share), image, share)
+        for one, (image, share) in index.corrections.items()
+    }
+    rows = zip(index.ids, index.images, strict=True)
+    return [corrected.get((one, image), (image, image, None)) for one, image in rows]
+
+
 def lacking_paper_measures(collection: Collection, index: HandIndex) -> int:
-    return len(set(index.images).difference(_paper_cache(collection).recent()))
+    keys = {key for key, _, _ in _paper_pages(index)}
+    return len(keys.difference(_paper_cache(collection).recent()))
 
 
 def paper_measures(
@@ -83,13 +98,15 @@ def paper_measures(
 
     They are square-rooted, so that Euclidean distances behave like the paper's chi-square.
     """
+    rows = _paper_pages(index)
+    parts = {key: (Crop(image), share) for key, image, share in rows}
 
-    def measure(image: str) -> dict[str, Floats]:
-        found = stokes_measures(read_grey(image_path(collection, image), LONGEST_SIDE)).measures
+    def measure(key: str) -> dict[str, Floats]:
+        found = stokes_measures(*cut_out(collection, *parts[key])).measures
         return {name: np.sqrt(found[name].ravel(), dtype="f4") for name in MEASURES}
 
-    pages = measure_images(_paper_cache(collection), index.images, measure, progress)
-    return {name: np.array([pages[image][name] for image in index.images]) for name in MEASURES}
+    pages = measure_images(_paper_cache(collection), parts, measure, progress)
+    return {name: np.array([pages[key][name] for key, _, _ in rows]) for name in MEASURES}
 
 
 def cluster_table(collection: Collection, progress: Progress = silent) -> Table:
@@ -117,7 +134,7 @@ def measure_job(
     index = current_index(collection, stage(progress, 0, 0.1 if paper else 0.85))
     if paper:
         paper_measures(collection, index, stage(progress, 0.1, 0.85))
-    Comparison(collection, index)
+    Comparison(collection, index)  # measures the regions
     if clustering := cluster_hands(collection, index, Weights(), stage(progress, 0.85, 0.95)):
         progress(0.95, "Drawing the map of hands")
         map_of(collection, clustering)

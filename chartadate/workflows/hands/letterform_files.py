@@ -1,9 +1,10 @@
 """Letter-forms and their vocabulary, from and to spreadsheets."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import astuple, dataclass
 from functools import cache
+from itertools import groupby
 from pathlib import Path
 from sqlite3 import Connection
 
@@ -14,14 +15,20 @@ from chartadate.formats.records import Problem
 from chartadate.formats.tables import letterforms
 from chartadate.formats.tables.letterforms import LetterformRow
 from chartadate.formats.tables.table import Table
-from chartadate.hands.letterforms import Letterform, Seen
+from chartadate.hands.letterforms import Letterform, Seen, consequences
 from chartadate.hands.samples import Crop
 from chartadate.store.charters import image_hashes, pages_of, references
 from chartadate.store.collection import Collection
 from chartadate.store.hands import letterforms as store
 from chartadate.store.hands.letterforms import Sighting
 from chartadate.workflows.hands.attribution import known_hands
-from chartadate.workflows.hands.letterforms import add_letterforms, record, set_rule, tidy_form
+from chartadate.workflows.hands.letterforms import (
+    add_letterforms,
+    record,
+    record_rest_absent,
+    set_rule,
+    tidy_form,
+)
 from chartadate.workflows.hands.specimens import page_with
 from chartadate.workflows.permissions import reading_as
 
@@ -35,73 +42,102 @@ class LetterformReport:
     charters: int
     new_forms: list[Letterform]
     new_rules: int
+    retired: list[str]  # forms and rules of the file that were taken out of use here, and stay so
     problems: list[Problem]
 
 
+Answers = dict[tuple[int, str], tuple[LetterformRow, Crop | None]]  # by charter and form
+
+
 def import_letterforms(
-    collection: Collection, actor: Actor, path: Path, file: str = ""
+    collection: Collection, actor: Actor, path: Path, file: str = "", complete: bool = False
 ) -> LetterformReport:
-    """Add what the file says. What it leaves out stays, and a repeat changes nothing."""
+    """Add what the file says. What it leaves out stays, and a repeat changes nothing.
+
+    If it is `complete`, its charters lack those of its forms of which nothing else is known.
+    """
     with reading_as(collection, actor, Role.ARCHIVIST) as db:
-        vocabulary, rules = store.vocabulary(db), set(store.rules(db))
+        vocabulary, retired = store.vocabulary(db), store.vocabulary(db, retired=True)
+        rules, withdrawn = set(store.rules(db)), store.withdrawn_rules(db)
         current = {(one.charter_id, one.letterform_id): one for one in store.sightings(db)}
-        charters, images = _charters_by_name(db), image_hashes(db)
+        charters, images, wordings = _charters_by_name(db), image_hashes(db), store.wordings(db)
+    # An older file may know a form by an earlier wording.
+    latest = retired | vocabulary
+    known = {form.identity: latest[key] for key, form in [*wordings, *latest.items()]}
     file = file or path.name
     readings = letterforms.read_letterforms(path, file)
-    tidy = _speller(
-        {one.form for one in readings if isinstance(one, LetterformRow)}, vocabulary.values()
-    )
+    tidy = _speller({one.form for one in readings if isinstance(one, LetterformRow)}, known)
     identity = cache(lambda form: tidy(form).identity)
-    problems: list[Problem] = []
+    problems = [one for one in readings if isinstance(one, Problem)]
     forms: dict[str, Letterform] = {}
-    wanted_rules: list[tuple[str, str]] = []
-    stated: dict[tuple[int, str], tuple[LetterformRow, Crop | None]] = {}
-    for entry in readings:
-        if isinstance(entry, Problem):
-            problems.append(entry)
-            continue
+    wanted_rules: set[tuple[str, str]] = set()
+    stated: Answers = {}
+    entries = (one for one in readings if isinstance(one, LetterformRow))
+    for number, group in groupby(entries, lambda one: one.row):
+        row = list(group)
         try:
-            key, implied = identity(entry.form), [identity(form) for form in entry.implies]
-            for charter_id in _charters_meant(entry, charters):
-                crop = _crop(entry, images.get(charter_id, []))
-                earlier, earlier_crop = stated.get((charter_id, key), (entry, None))
-                if earlier.seen != entry.seen:
-                    raise ChartadateError(f"Row {earlier.row} says otherwise of “{entry.form}”.")
-                stated[charter_id, key] = earlier, crop or earlier_crop
+            named = {identity(f): tidy(f) for one in row for f in (one.form, *one.implies)}
+            stated |= _answers_of(row, stated, identity, charters, images)
         except ChartadateError as error:
-            problems.append(Problem(file, entry.row, entry.charter[:100], str(error)))
+            problems.append(Problem(file, number, row[0].charter[:100], str(error)))
             continue
-        forms[key] = tidy(entry.form)
-        for form in entry.implies:
-            forms.setdefault(identity(form), tidy(form))
-        wanted_rules += [(key, other) for other in implied if other != key]
+        forms |= {key: form for key, form in named.items() if key not in forms}
+        wanted_rules |= {(identity(one.form), identity(f)) for one in row for f in one.implies}
 
+    unused = [str(forms.pop(form.identity)) for form in retired.values() if form.identity in forms]
     ids = dict(zip(forms, add_letterforms(collection, actor, forms.values()), strict=True))
-    new_rules = {(ids[one], ids[other]) for one, other in wanted_rules} - rules
+    names = {ids[key]: form for key, form in forms.items()}
+    new_rules = {(ids[a], ids[b]) for a, b in wanted_rules if a != b and a in ids and b in ids}
+    unused += [f"{names[a]} → {names[b]}" for a, b in sorted(new_rules & withdrawn)]
+    new_rules -= rules | withdrawn
     for rule in sorted(new_rules):
         set_rule(collection, actor, rule)
-    changes = []
+    answers, changes = {}, []
     for (charter_id, key), (entry, crop) in stated.items():
-        old = current.get((charter_id, ids[key])) or Sighting(charter_id, ids[key], Seen.NO)
-        if (new := Sighting(charter_id, ids[key], entry.seen, crop or old.crop)) != old:
-            changes.append(new)
+        if key in ids:
+            old = current.get((charter_id, ids[key]))
+            crop = crop or (old.crop if old and entry.seen is Seen.YES else None)
+            answers[charter_id, ids[key]] = new = Sighting(charter_id, ids[key], entry.seen, crop)
+            changes += [new] * (new != old)
+    unchanged, described = len(answers) - len(changes), {charter_id for charter_id, _ in answers}
     for batch in batched(changes, SIGHTINGS_AT_ONCE):
         record(collection, actor, batch)
+    changed = len(changes)
+    if complete:
+        follows = consequences(rules | new_rules)
+        every = set(names).union(*(follows.get(key, ()) for key in names))
+        changed += record_rest_absent(collection, actor, described, every)
+    new_forms = [form for key, form in names.items() if key not in vocabulary]
+    problems = sorted(dict.fromkeys(problems), key=lambda one: one.row or 0)
     return LetterformReport(
-        len(changes),
-        len(stated) - len(changes),
-        len({charter_id for charter_id, _ in stated}),
-        [form for key, form in forms.items() if ids[key] not in vocabulary],
-        len(new_rules),
-        list(dict.fromkeys(problems)),
+        changed, unchanged, len(described), new_forms, len(new_rules), unused, problems
     )
+
+
+def _answers_of(
+    row: Iterable[LetterformRow],
+    stated: Answers,
+    identity: Callable[[Letterform], str],
+    charters: dict[str, list[int]],
+    images: Mapping[int, list[str]],
+) -> Answers:
+    """All that one row says, unless any of it is wrong."""
+    answers: Answers = {}
+    for entry in row:
+        for charter_id in _charters_meant(entry, charters):
+            key = charter_id, identity(entry.form)
+            earlier, earlier_crop = answers.get(key) or stated.get(key) or (entry, None)
+            if earlier.seen != entry.seen:
+                raise ChartadateError(f"Row {earlier.row} says otherwise of “{entry.form}”.")
+            crop = _crop(entry, images.get(charter_id, []))
+            answers[key] = earlier, crop or earlier_crop
+    return answers
 
 
 def _speller(
-    written: set[Letterform], vocabulary: Iterable[Letterform]
+    written: set[Letterform], known: Mapping[str, Letterform]
 ) -> Callable[[Letterform], Letterform]:
-    """Tidies a form. In a file that has no minuscule at all, "A" is the vocabulary's "a"."""
-    known = {form.identity: form for form in vocabulary}
+    """Gives a form as the vocabulary has it. In a file with no minuscule at all, "A" is "a"."""
     all_capitals = not any(len(form.letter) == 1 and form.letter.islower() for form in written)
 
     @cache
@@ -109,7 +145,7 @@ def _speller(
         form = tidy_form(*astuple(form))
         if all_capitals and form.identity not in known:
             return known.get(form.identity.casefold(), form)
-        return form
+        return known.get(form.identity, form)
 
     return spell
 
@@ -156,7 +192,7 @@ def sighting_table(collection: Collection) -> Table:
         for one in sorted(sightings, key=lambda one: (one.charter_id, order[one.letterform_id])):
             page = one.crop and page_with(pages.get(one.charter_id, ()), one.crop)
             crop = (page.position, *one.crop.box) if one.crop and page else (None,) * 5
-            yield [names[one.charter_id], *wordings[one.letterform_id], one.seen.value, *crop]
+            yield [names[one.charter_id], *wordings[one.letterform_id], str(one.seen), *crop]
 
     return Table(letterforms.SIGHTING_COLUMNS, rows())
 

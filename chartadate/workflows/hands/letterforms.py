@@ -5,12 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import product
 from sqlite3 import Connection
 
 from chartadate.access.roles import Actor, Role
+from chartadate.batches import batched
 from chartadate.errors import ChartadateError
 from chartadate.hands import letterforms
-from chartadate.hands.letterforms import Description, Letterform, Rule, Tally
+from chartadate.hands.letterforms import Description, Letterform, Rule, Seen, Tally
 from chartadate.hands.samples import Box, Sample
 from chartadate.store.charters import (
     Charter,
@@ -26,9 +28,10 @@ from chartadate.store.hands import letterforms as store
 from chartadate.store.hands.letterforms import Sighting
 from chartadate.workflows.hands.attribution import known_hands, require_page, tidy_name, written_in
 from chartadate.workflows.hands.specimens import page_with
-from chartadate.workflows.permissions import writing_as
+from chartadate.workflows.permissions import admit, writing_as
 
 MOST_LETTERFORMS = 2000
+CHARTERS_AT_ONCE = 20
 NO_PLACE = "No place given"
 
 
@@ -40,24 +43,51 @@ def descriptions_of(db: Connection, ids: Iterable[int] | None = None) -> dict[in
 def letterforms_by_charter(
     collection: Collection, ids: Iterable[int] | None = None
 ) -> dict[int, frozenset[str]]:
-    """Evidence for dating. Forms go by their ids, so that rewording one leaves models valid."""
-    described = collection.read(descriptions_of, ids)
-    return {key: frozenset(map(str, one.present)) for key, one in described.items()}
+    """Evidence for dating: a token for each form that is present, and another for each absent.
+
+    Forms go by their ids, so that rewording one leaves models valid.
+    """
+    return {
+        key: frozenset([*map(str, one.present), *(f"no {form}" for form in one.absent)])
+        for key, one in collection.read(descriptions_of, ids).items()
+    }
 
 
 def record(collection: Collection, actor: Actor, sightings: Sequence[Sighting]) -> None:
-    """Note letter-forms as seen, not seen or unknown. The latest word on each counts."""
+    """Note letter-forms as present, absent or unknown, or take that back. The latest counts."""
     with writing_as(collection, actor, Role.ARCHIVIST) as db:
-        _require_forms(db, {one.letterform_id for one in sightings})
-        ids = {one.charter_id for one in sightings}
-        if len(list_charters(db, ids)) < len(ids):
-            raise ChartadateError("That charter is no longer in the collection.")
-        for one in sightings:
-            if one.crop:
-                require_page(db, one.charter_id, one.crop)
-        store.save_sightings(db, sightings, actor.account_id)
-        for charter_id in ids:
-            touch(db, charter_id)
+        _record(db, actor, sightings)
+
+
+def record_rest_absent(
+    collection: Collection, actor: Actor, ids: Iterable[int], forms: Iterable[int]
+) -> int:
+    """Note as absent those of the forms that are neither recorded nor implied. Returns how many."""
+    admit(collection, actor, Role.ARCHIVIST)
+    count, forms = 0, set(forms)
+    for batch in batched(sorted(ids), CHARTERS_AT_ONCE):
+        with writing_as(collection, actor, Role.ARCHIVIST) as db:
+            states = store.states(db, batch)
+            known = {(key, form) for key, form, _ in states}
+            for key, one in letterforms.describe(states, store.rules(db)).items():
+                known.update((key, form) for form in one.present)
+            rest = sorted(set(product(batch, forms)) - known)
+            _record(db, actor, [Sighting(key, form, Seen.NO) for key, form in rest])
+        count += len(rest)
+    return count
+
+
+def _record(db: Connection, actor: Actor, sightings: Sequence[Sighting]) -> None:
+    _require_forms(db, {one.letterform_id for one in sightings})
+    ids = {one.charter_id for one in sightings}
+    if len(list_charters(db, ids)) < len(ids):
+        raise ChartadateError("That charter is no longer in the collection.")
+    for one in sightings:
+        if one.crop:
+            require_page(db, one.charter_id, one.crop)
+    store.save_sightings(db, sightings, actor.account_id)
+    for charter_id in ids:
+        touch(db, charter_id)
 
 
 def tidy_form(letter: str, component: str, feature: str) -> Letterform:
@@ -117,7 +147,7 @@ def set_rule(collection: Collection, actor: Actor, rule: Rule, holds: bool = Tru
 
 @contextmanager
 def _touching(db: Connection, key: int) -> Iterator[None]:
-    """Mark as changed every charter that has this form before or after the block."""
+    """Mark as changed every charter that has or lacks this form before or after the block."""
     before = _charters_with(db, key)
     yield
     for charter_id in before | _charters_with(db, key):
@@ -125,12 +155,10 @@ def _touching(db: Connection, key: int) -> Iterator[None]:
 
 
 def _charters_with(db: Connection, key: int) -> set[int]:
-    implying = [
-        form
-        for form, follows in letterforms.consequences(store.rules(db)).items()
-        if key in follows
-    ]
-    return store.charters_showing(db, [key, *implying])
+    follows = letterforms.consequences(store.rules(db))
+    implying = [form for form, implied in follows.items() if key in implied]
+    having = store.charters_recorded(db, [key, *implying], Seen.YES)
+    return having | store.charters_recorded(db, [key, *follows.get(key, ())], Seen.NO)
 
 
 def _require_forms(db: Connection, keys: set[int]) -> dict[int, Letterform]:
@@ -170,11 +198,12 @@ class DescribedHands:
         periods: dict[int, list[float]] = defaultdict(lambda: [0.0, 0.0])
         for key in ids:
             charter, description = self.charters[key], self.descriptions[key]
-            if (dated := written_in(charter)) and form not in description.unknown:
+            judged = form in description.present or form in description.absent
+            if judged and (dated := written_in(charter)):
                 low, high = dated
                 for start in range(low // years * years, high + 1, years):
                     overlap = min(high, start + years - 1) - max(low, start) + 1
-                    periods[start][form not in description.present] += overlap / (high - low + 1)
+                    periods[start][form in description.absent] += overlap / (high - low + 1)
         return {start: (showing, lacking) for start, (showing, lacking) in sorted(periods.items())}
 
 
@@ -193,11 +222,11 @@ def describable(collection: Collection) -> tuple[dict[int, str], dict[int, Lette
         return photographed(db) | references(db), store.vocabulary(db)
 
 
-def recorded_for(collection: Collection, charter_id: int) -> tuple[list[Sighting], frozenset[int]]:
-    """What has been recorded of a charter, and the forms that it has, the implied ones too."""
+def recorded_for(collection: Collection, charter_id: int) -> tuple[list[Sighting], Description]:
+    """What has been recorded of a charter, and all that follows from it."""
     with collection.reading() as db:
-        description = descriptions_of(db, [charter_id]).get(charter_id, Description(frozenset()))
-        return store.sightings(db, [charter_id]), description.present
+        description = descriptions_of(db, [charter_id]).get(charter_id, Description())
+        return store.sightings(db, [charter_id]), description
 
 
 def examples_of(

@@ -24,6 +24,10 @@ class Specimen:
     centre: tuple[float, float] | None = None  # of the writing, as shares of the page
     minim_height: float = 0  # in the photograph's pixels
 
+    @property
+    def crop(self) -> Crop:
+        return Crop(self.page.image_hash, self.box)
+
     def detail(self, width: float, height: float) -> Box:
         """The part around the centre that is at most so many of the photograph's pixels."""
         left, top, all_wide, all_high = self.box

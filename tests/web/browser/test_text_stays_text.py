@@ -22,6 +22,7 @@ from chartadate.workflows.desk import queue, transcribing
 from chartadate.workflows.desk import settings as desk_settings
 from chartadate.workflows.desk.drafts import Edit
 from chartadate.workflows.hands import attribution, letterforms
+from chartadate.workflows.hands.conflicts import Reach
 from chartadate.workflows.importing.imports import import_records
 from chartadate.workflows.jobs import run_here
 from chartadate.workflows.people import managing, own_account
@@ -96,7 +97,7 @@ def portal(browser, tmp_path_factory):
             charters = list_charters(db)
             form = max(vocabulary(db))
         letterforms.record(collection, archivist, [Sighting(c.id, form) for c in charters[:6]])
-        attribution.name_hand(collection, archivist, [Sample(charters[4].id)], MARKUP)
+        attribution.name_hand(collection, archivist, [Sample(charters[4].id)], MARKUP, Reach.THESE)
         decisions.confirm_date(collection, archivist, charters[0], LONGER)
         decisions.send_back(collection, archivist, charters[2], LONGER)
         managing.invite(collection, archivist, Role.VOLUNTEER, note=LONGER[:100])

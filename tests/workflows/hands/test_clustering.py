@@ -10,16 +10,28 @@ from chartadate.errors import ChartadateError
 from chartadate.formats.records import CharterRecord
 from chartadate.hands.clustering import ALL_ROUND, Weights
 from chartadate.hands.index import HandIndex
-from chartadate.hands.letterforms import Letterform
+from chartadate.hands.letterforms import Letterform, Seen
 from chartadate.hands.measures import HINGE_DIRECTIONS
+from chartadate.hands.samples import Sample
 from chartadate.store.charters import list_charters
 from chartadate.store.collection import Collection
 from chartadate.store.files import cache_folder
 from chartadate.store.hands.letterforms import Sighting
-from chartadate.workflows.hands.clustering import cluster_hands, cluster_table, map_of
-from chartadate.workflows.hands.comparing import neighbour_table
+from chartadate.workflows.hands.attribution import correct_minim_height
+from chartadate.workflows.hands.clustering import (
+    cluster_hands,
+    cluster_table,
+    map_of,
+    paper_measures,
+)
+from chartadate.workflows.hands.comparing import Comparison, neighbour_table
 from chartadate.workflows.hands.index import current_index, saved_index
-from chartadate.workflows.hands.letterforms import add_letterforms, described_hands, record
+from chartadate.workflows.hands.letterforms import (
+    add_letterforms,
+    described_hands,
+    record,
+    record_rest_absent,
+)
 from chartadate.workflows.importing.imports import import_records, import_sources
 from chartadate.workflows.jobs import run_here
 from tests.support.planted import planted_forms
@@ -83,6 +95,33 @@ def test_a_blank_first_page_is_passed_over(collection):
     assert [row[2][0] for row in tables(collection)[0] if row[0] == "b9"][:4] == ["b"] * 4
 
 
+def test_clusters_and_exports_follow_a_corrected_minim_height(collection):
+    def state():
+        index = current_index(collection)
+        clustering = cluster_hands(collection, index, Weights())
+        row = index.rows[1]
+        apart = np.linalg.norm(clustering.points[row] - clustering.points[index.rows[2]])
+        return tables(collection), apart, paper_measures(collection, index)[HINGE_DIRECTIONS][row]
+
+    import_scans(collection)
+    automatic = state()
+    [one] = Comparison(collection, current_index(collection)).measure([Sample(1)])
+    correct_minim_height(collection, OPERATOR, Sample(1), 1.5 * one.specimen.minim_height)
+    (neighbours, _), apart, hinges = state()
+    assert saved_index(collection) == (current_index(collection), True)
+    now = Comparison(collection, current_index(collection))
+    [one] = now.measure([Sample(1)])
+    on_page = [
+        [m.specimen.title, pytest.approx(one.distance(m), abs=1e-4)] for m in now.find(one, 10)
+    ]
+    assert [row[2:] for row in neighbours if row[0] == "a1"] == on_page
+    assert neighbours != automatic[0][0]
+    assert apart > 1.5 * automatic[1]
+    assert not np.allclose(hinges, automatic[2], atol=0.01)
+    correct_minim_height(collection, OPERATOR, Sample(1), None)
+    assert tables(collection) == automatic[0]
+
+
 def test_the_papers_measures_can_be_weighed_in(collection):
     import_scans(collection)
     index = current_index(collection)
@@ -100,7 +139,14 @@ def test_letterforms_cluster_alone_or_with_the_script(collection):
     import_records(collection, OPERATOR, [CharterRecord(f"t{n}", text="x") for n in range(48)])
     values, labels = planted_forms(1, hands=48, forms=30, clusters=2, noise=0.05)
     forms = add_letterforms(collection, OPERATOR, [Letterform("", "", f"f{n}") for n in range(30)])
-    record(collection, OPERATOR, [Sighting(int(a) + 13, forms[b]) for a, b in np.argwhere(values)])
+    record(
+        collection,
+        OPERATOR,
+        [
+            Sighting(a + 13, forms[b], Seen.YES if shown else Seen.NO)
+            for (a, b), shown in np.ndenumerate(values)
+        ],
+    )
     alone = cluster_hands(collection, None, Weights({}, 1))
     assert adjusted_rand_score(labels, alone.labels) == 1
     described = described_hands(collection)
@@ -114,6 +160,16 @@ def test_letterforms_cluster_alone_or_with_the_script(collection):
     both = cluster_hands(collection, current_index(collection), Weights(letterforms=1))
     assert sorted(both.ids) == list(range(1, 61))
     assert adjusted_rand_score(labels, both.labels[12:]) > 0.9
+
+
+def test_forms_that_nobody_looked_for_make_no_clusters(collection):
+    import_records(collection, OPERATOR, [CharterRecord(f"t{n}", text="x") for n in range(40)])
+    halves = [(key, form) for key in range(1, 41) for form in range(1, 31) if (key + form) % 2]
+    forms = add_letterforms(collection, OPERATOR, [Letterform("", "", f"f{n}") for n in range(31)])
+    record(collection, OPERATOR, [Sighting(key, forms[form]) for key, form in halves])
+    assert len(cluster_hands(collection, None, Weights({}, 1)).sizes) == 1
+    record_rest_absent(collection, OPERATOR, range(1, 41), forms)
+    assert cluster_hands(collection, None, Weights({}, 1)).sizes.tolist() == [20, 20]
 
 
 def test_broad_kinds_of_script_are_found_where_no_scribe_recurs(collection):

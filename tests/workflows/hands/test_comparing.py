@@ -1,18 +1,24 @@
+from itertools import combinations
+
 import numpy as np
 import pytest
+from PIL import Image
 
 from chartadate.access.roles import OPERATOR
 from chartadate.errors import ChartadateError
 from chartadate.formats.records import CharterRecord
+from chartadate.hands.likeness import Likeness
 from chartadate.hands.samples import WHOLE_PAGE, Crop, Sample
-from chartadate.store.charters import pages_of
+from chartadate.store.charters import list_charters, pages_of
 from chartadate.workflows.hands import attribution
-from chartadate.workflows.hands.comparing import Comparison
+from chartadate.workflows.hands.comparing import Comparison, measure_upload
+from chartadate.workflows.hands.conflicts import Reach
 from chartadate.workflows.hands.index import current_index
-from chartadate.workflows.importing.imports import import_records
-from tests.support.scribes import import_scans, two_hands
+from chartadate.workflows.importing.imports import import_records, import_sources
+from tests.support.contents import contents
+from tests.support.scribes import as_file, import_scans, scan, two_hands
 
-A1, A2, A3, A4, B1, B2 = map(Sample, range(1, 7))
+A1, A2 = Sample(1), Sample(2)
 
 
 @pytest.fixture
@@ -34,11 +40,6 @@ def draw(collection, charter_id, box):
     with collection.reading() as db:
         page = pages_of(db, [charter_id])[charter_id][0]
     return attribution.add_region(collection, OPERATOR, charter_id, Crop(page.image_hash, box))
-
-
-def names(collection):
-    with collection.reading() as db:
-        return attribution.known_hands(db).names
 
 
 def test_each_half_of_a_page_finds_its_own_hand(scribes):
@@ -80,50 +81,76 @@ def test_a_corrected_minim_height_counts_everywhere_until_taken_back(scribes):
         attribution.correct_minim_height(scribes, OPERATOR, A1, 0)
 
 
+def test_a_height_that_makes_a_page_illegible_can_be_taken_back(scribes):
+    attribution.correct_minim_height(scribes, OPERATOR, A1, 300)
+    [one] = comparison(scribes).measure([A1])
+    assert (one.vector, one.corrected) == (None, True)
+    assert one.specimen.minim_height == pytest.approx(300)
+    assert sorted(found(scribes, A2, 2)) == ["a3", "a4"]
+
+
 def test_a_region_of_the_whole_page_measures_as_the_page(scribes):
     region = draw(scribes, 1, WHOLE_PAGE)
     now = comparison(scribes)
-    assert now.likeness(*now.measure([A1, region])).distance == pytest.approx(0, abs=1e-4)
+    whole, drawn = now.measure([A1, region])
+    assert whole.distance(drawn) == pytest.approx(0, abs=1e-4)
 
 
-def test_a_name_spreads_along_confirmed_matches_only(scribes):
-    attribution.name_hand(scribes, OPERATOR, [A1], "  Ivar   the clerk ")
-    attribution.judge_match(scribes, OPERATOR, A2, A1, True)
-    attribution.judge_match(scribes, OPERATOR, A2, A3, True)
-    attribution.judge_match(scribes, OPERATOR, A1, B1, False)
-    assert names(scribes) == dict.fromkeys([A1, A2, A3], "Ivar the clerk")
-    attribution.judge_match(scribes, OPERATOR, A1, A2, None)
-    assert names(scribes) == {A1: "Ivar the clerk"}
-    titles = [hand.title for hand in attribution.list_hands(scribes)]
-    assert titles == ["Ivar the clerk", "Unnamed hand of a2"]
-    with scribes.reading() as db:
-        assert db.execute("SELECT count(*) FROM hand_verdicts").fetchone()[0] == 4
+def test_the_words_tell_generated_scribes_apart_whatever_they_are_named(scribes):
+    def words():
+        now = comparison(scribes)
+        one, same, other = now.measure([A1, A2, Sample(9)])
+        return now.likeness(one, same), now.likeness(one, other)
+
+    assert words() == (Likeness.LIKELY, Likeness.UNLIKELY)
+    attribution.name_hand(scribes, OPERATOR, [A1, Sample(9)], "Ivar")
+    assert words() == (Likeness.LIKELY, Likeness.UNLIKELY)
 
 
-def test_a_palaeographers_name_outlasts_a_new_import(scribes):
-    import_scans(scribes, ["a1", "a2"], hand="Catalogue", date="1300-1310")
-    attribution.name_hand(scribes, OPERATOR, [A1], "Ivar")
-    attribution.name_hand(scribes, OPERATOR, [A2], "")
-    import_scans(scribes, ["a1", "a2", "a3"], hand="Revised")
-    import_scans(scribes, ["b1", "b2"], hand="Unknown")
-    assert names(scribes) == {A1: "Ivar", A3: "Revised"}
-    assert attribution.list_hands(scribes)[0].dated == [("a1", 1300, 1310)]
+@pytest.mark.parametrize(("other", "words"), [("a2", Likeness.POSSIBLE), ("c1", Likeness.UNLIKELY)])
+def test_two_pages_alone_get_words_though_they_are_always_opposites(collection, other, words):
+    import_scans(collection, ["a1", other])
+    now = comparison(collection)
+    assert now.too_small
+    assert now.likeness(*now.measure([A1, A2])) is words
 
 
-def test_without_enough_known_hands_a_match_is_only_unusual(scribes):
+def test_two_regions_get_words_unless_they_are_scraps(scribes):
+    regions = [draw(scribes, key, (0, 0, 1, 0.6)) for key in (1, 2, 9)]
+    regions.append(draw(scribes, 3, (0.2, 0.2, 0.2, 0.2)))
     now = comparison(scribes)
-    one, same, other = now.measure([A1, A2, B1])
-    assert now.likeness(one, same).probability is None
-    assert now.likeness(one, same).as_close < 0.3 < now.likeness(one, other).as_close
+    one, same, other, scrap = now.measure(regions)
+    assert now.likeness(one, same) is Likeness.LIKELY
+    assert now.likeness(one, other) is Likeness.UNLIKELY
+    assert now.likeness(one, scrap) is Likeness.TOO_LITTLE_WRITING
 
 
-def test_known_hands_give_a_probability(practice_collection):
-    now = comparison(practice_collection)
-    samples = now.measure(list(now.known.names))
-    chances = {True: [], False: []}
-    for one in samples[:10]:
-        for other in samples[10:]:
-            same = one.specimen.charter.hand == other.specimen.charter.hand
-            chances[same].append(now.likeness(one, other).probability)
-    assert np.mean(chances[True]) > 0.7
-    assert np.mean(chances[False]) < 0.05
+def test_an_upload_finds_its_hand_and_leaves_nothing_behind(scribes):
+    now, before = comparison(scribes), contents(scribes.folder)
+    _, pages = measure_upload(scribes, OPERATOR, "mine.png", scan("b7"))
+    query = now.place(pages)
+    matches = now.find(query, 4)
+    assert sorted(one.specimen.title for one in matches) == ["b1", "b2", "b3", "b4"]
+    assert now.likeness(query, matches[0]) is Likeness.LIKELY
+    assert contents(scribes.folder) == before
+    blank = as_file(Image.new("L", (600, 400), 220))
+    for content, cause in ((b"words", "is corrupt"), (blank, "the page is blank")):
+        with pytest.raises(ChartadateError, match=f"mine.png .*{cause}"):
+            measure_upload(scribes, OPERATOR, "mine.png", content)
+
+
+@pytest.mark.parametrize("folders", [["two-hands"], ["two-hands", "book-hands"]])
+def test_the_words_hold_on_two_real_hands_that_nobody_has_named(collection, shared_data, folders):
+    sources = [str(shared_data / folder / "charters.csv") for folder in folders]
+    import_sources(collection, OPERATOR, sources[:1])
+    cartulary = [Sample(one.id) for one in collection.read(list_charters)]
+    attribution.name_hand(collection, OPERATOR, cartulary, "", Reach.WHOLE_HANDS)
+    for source in sources[1:]:
+        import_sources(collection, OPERATOR, [source])
+    now, words = comparison(collection), {True: [], False: []}
+    for one, other in combinations(now.measure(cartulary), 2):
+        same = one.specimen.charter.hand == other.specimen.charter.hand
+        words[same].append(now.likeness(one, other))
+    assert np.mean([one in (Likeness.LIKELY, Likeness.POSSIBLE) for one in words[True]]) >= 0.8
+    assert np.mean([one is Likeness.LIKELY for one in words[False]]) <= 0.05
+    assert np.mean([one is Likeness.UNLIKELY for one in words[False]]) > 0.5

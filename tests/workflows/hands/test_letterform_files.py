@@ -12,6 +12,7 @@ from chartadate.formats.records import CharterRecord
 from chartadate.formats.tables.table import write_table
 from chartadate.hands.letterforms import Letterform
 from chartadate.store.collection import Collection
+from chartadate.workflows.hands import letterforms
 from chartadate.workflows.hands.letterform_files import (
     import_letterforms,
     sighting_table,
@@ -34,10 +35,10 @@ def add_charters(collection):
 def load(collection, tmp_path):
     add_charters(collection)
 
-    def load(text):
+    def load(text, **options):
         path = tmp_path / "forms.csv"
         path.write_text(text, "utf-8")
-        return import_letterforms(collection, OPERATOR, path)
+        return import_letterforms(collection, OPERATOR, path, **options)
 
     return load
 
@@ -52,8 +53,8 @@ def recorded(collection):
         "id,letter,component,feature,seen\nDN1,a,head,horned,\nDN2,d,,round,unknown",
         "Forms\n\nCharter;Letter;Part;Feature;Present\ndn1;a;Head;HORNED;1\n;;;;\nDN2;d;;round;?",
         "id\tletter-form\tseen\nDN1\ta head: horned\tTRUE\nDN2\td: round\tNA",
-        "id,a head: horned,d: round\nDN1,x,no\nDN2,,?",
-        "ID,A HEAD: HORNED,D: ROUND,REMARKS\nDN1,1.00,0,checked\nDN2,,?",
+        "id,a head: horned,d: round\nDN1,x,\nDN2,,?",
+        "ID,A HEAD: HORNED,D: ROUND,REMARKS\nDN1,1.00,,checked\nDN2,,?",
     ],
 )
 def test_each_layout_gives_the_same_entries(collection, load, text):
@@ -61,6 +62,62 @@ def test_each_layout_gives_the_same_entries(collection, load, text):
     assert (report.changed, report.problems, report.new_forms) == (2, [], [])
     expected = [("DN1", "a", "head", "horned", "yes"), ("DN2", "d", "", "round", "unknown")]
     assert recorded(collection) == expected
+
+
+def key_of(collection, label):
+    [key] = letterforms.add_letterforms(collection, OPERATOR, [Letterform.parse(label)])
+    return key
+
+
+def test_a_grid_of_five_yes_and_fifteen_no_is_a_quarter(collection, load):
+    import_records(collection, OPERATOR, [CharterRecord(f"t{n}", text="x") for n in range(22)])
+    cells = ["yes"] * 5 + ["no"] * 14 + ["0", "?", ""]
+    grid = "id,d: upright\n" + "".join(f"t{n},{cell}\n" for n, cell in enumerate(cells))
+    assert (load(grid).changed, load(grid).changed) == (21, 0)
+    found, key = letterforms.described_hands(collection), key_of(collection, "d: upright")
+    assert found.count(found.charters, [key]) == {key: (5, 20)}
+
+
+def test_a_list_of_forms_seen_can_stand_for_a_whole_grid(collection, load):
+    text = "id,form,seen\nDN1,a head: horned\nDN2,d: upright\nDN1,d: upright,?"
+    assert (load(text, complete=True).changed, load(text, complete=True).changed) == (5, 0)
+    absent = [row[:4] for row in recorded(collection) if row[4] == "no"]
+    assert absent == [("DN2", "a", "head", "flat-topped"), ("DN2", "a", "head", "horned")]
+
+
+@pytest.mark.parametrize(
+    ("text", "kept"),
+    [
+        ("id,d: round,spiky\nDN1,perhaps,yes\nDN2,yes,", ["DN2"]),
+        ("id,d: round,spiky\nDN3,no,\nIvar,yes,yes", ["DN3"]),
+        ("id,form,seen\nDN3,d: round,no\nIvar,d: round,yes", ["DN3"]),
+    ],
+)
+def test_a_row_that_is_left_out_saves_nothing(collection, load, text, kept):
+    report = load(text)
+    assert (len(report.problems), report.new_forms) == (1, [])
+    assert [row[0] for row in recorded(collection)] == kept
+
+
+def test_an_old_export_undoes_no_change_to_the_vocabulary(collection, load, tmp_path):
+    load("id,a head: horned,d: upright,d: round\nDN1,yes,yes,no")
+    tables = {tmp_path / "forms.xlsx": sighting_table, tmp_path / "rules.csv": vocabulary_table}
+    for path, table in tables.items():
+        write_table(table(collection), path)
+    horned, upright, box, two = (
+        key_of(collection, label)
+        for label in ("a head: horned", "d: upright", "a: box-shaped", "a: two-compartment")
+    )
+    letterforms.retire_letterform(collection, OPERATOR, horned)
+    letterforms.reword_letterform(collection, OPERATOR, upright, Letterform("d", "", "straight"))
+    letterforms.set_rule(collection, OPERATOR, (box, two), holds=False)
+    before = [list(table(collection).rows) for table in tables.values()]
+    reports = [import_letterforms(collection, OPERATOR, path) for path in tables]
+    assert [list(table(collection).rows) for table in tables.values()] == before
+    assert [one.retired for one in reports] == [
+        ["a head: horned"],
+        ["a head: horned", "a: box-shaped → a: two-compartment"],
+    ]
 
 
 def test_a_hands_name_stands_for_its_charters(collection, load):
@@ -93,6 +150,7 @@ def test_exports_come_back_unchanged_and_fill_another_collection(
     collection, load, tmp_path, ending
 ):
     load('id,letter,feature,x,y,width,height\nDN1,⁊,=tall,"0,25",0.5,10%,0.125\nDN2,d,round')
+    load("id,d: upright\nDN2,no")
     load("letter,component,feature,implies\n⁊,,=tall,et: Tironian | ⁊ foot: hooked")
     load("id,letter,feature\nDN1,⁊,=tall")
     assert next(iter(sighting_table(collection).rows))[5:] == [1, 0.25, 0.5, 0.1, 0.125]

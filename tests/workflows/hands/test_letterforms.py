@@ -1,3 +1,7 @@
+import shutil
+import sqlite3
+from contextlib import closing
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -16,11 +20,13 @@ from chartadate.hands.letterforms import (
 )
 from chartadate.hands.samples import Crop
 from chartadate.store.charters import get_charter
+from chartadate.store.collection import Collection
 from chartadate.store.hands import letterforms as store
 from chartadate.store.hands.letterforms import Sighting
 from chartadate.workflows.hands import letterforms as workflow
 from chartadate.workflows.hands.letterforms import NO_PLACE, described_hands
 from chartadate.workflows.importing.imports import import_records
+from tests.store.make_format import FORMATS
 from tests.support.people import make_account
 
 HORNED, FLAT, LOOPED = "a head: horned", "a head: flat-topped", "l ascender: looped"
@@ -57,11 +63,53 @@ def test_a_horned_a_is_also_flat_topped(collection, forms):
 
 
 def test_a_correction_adds_a_row_and_the_latest_counts(collection, forms):
-    for seen in (Seen.YES, Seen.NO):
+    for seen in (Seen.YES, Seen.NO, None):
         workflow.record(collection, OPERATOR, [Sighting(1, forms[LOOPED], seen)])
-    assert shown(collection, 1) == set()
+    assert described_hands(collection).descriptions == {}
     with collection.reading() as db:
-        assert db.execute("SELECT count(*) FROM sightings").fetchone()[0] == 2
+        assert db.execute("SELECT count(*) FROM sightings").fetchone()[0] == 3
+
+
+def test_dating_tells_present_absent_and_not_recorded_apart(collection, forms):
+    for key, seen in enumerate(Seen, 1):
+        workflow.record(collection, OPERATOR, [Sighting(key, forms[LOOPED], seen)])
+    evidence = workflow.letterforms_by_charter(collection)
+    assert evidence == {1: {str(forms[LOOPED])}, 2: {f"no {forms[LOOPED]}"}}
+
+
+def test_an_absent_form_rules_out_its_premises_unless_they_were_seen(collection, forms):
+    horned, flat, looped = forms[HORNED], forms[FLAT], forms[LOOPED]
+    absent = [Sighting(1, flat, Seen.NO), Sighting(2, flat, Seen.NO)]
+    workflow.record(collection, OPERATOR, [*absent, Sighting(2, horned)])
+    assert described_hands(collection).descriptions == {
+        1: Description(absent={flat, horned}),
+        2: Description({horned}, {flat}),
+    }
+    before = revision(collection, 1)
+    workflow.set_rule(collection, OPERATOR, (looped, flat))
+    assert looped in described_hands(collection).descriptions[1].absent
+    assert revision(collection, 1) == before + 1
+
+
+def test_the_rest_leaves_alone_what_is_recorded_or_implied(collection, forms):
+    unknown = Sighting(1, forms[LOOPED], Seen.UNKNOWN)
+    workflow.record(collection, OPERATOR, [Sighting(1, forms[HORNED]), unknown])
+    assert workflow.record_rest_absent(collection, OPERATOR, [1], forms.values()) == len(forms) - 3
+    assert shown(collection, 1) == {HORNED, FLAT}
+    assert unknown in workflow.recorded_for(collection, 1)[0]
+
+
+def test_a_released_collection_gains_no_observation(tmp_path):
+    shutil.unpack_archive(FORMATS / "1.zip", tmp_path)
+    rows = [(1, "yes", "0" * 64), (2, "yes", None), (2, "no", None), (3, "unknown", None)]
+    with closing(sqlite3.connect(tmp_path / "collection.sqlite")) as db, db:
+        db.executemany("INSERT INTO sightings VALUES (NULL, 1, ?, ?, ?, 0, 0, 1, 1, 1, 5)", rows)
+    with closing(Collection(tmp_path)) as opened, opened.reading() as db:
+        kept = [Sighting(1, 1, Seen.YES, Crop("0" * 64)), Sighting(1, 3, Seen.UNKNOWN)]
+        assert store.sightings(db) == kept
+        assert workflow.letterforms_by_charter(opened) == {1: {"1"}}
+        history = db.execute("SELECT account_id, created_at FROM sightings").fetchall()
+        assert history == [(1, 5)] * 4
 
 
 def test_a_rule_marks_just_the_charters_it_changes(collection, forms):
@@ -113,20 +161,21 @@ def test_bad_entries_are_refused(collection, forms):
 
 def test_counts_by_place_and_period(collection, forms):
     sightings = [Sighting(1, forms[LOOPED]), Sighting(2, forms[HORNED]), Sighting(3, forms[FLAT])]
-    workflow.record(collection, OPERATOR, [*sightings, Sighting(1, forms[HORNED], Seen.UNKNOWN)])
+    workflow.record(collection, OPERATOR, [*sightings, Sighting(1, forms[FLAT], Seen.NO)])
     found = described_hands(collection)
     assert found.by_place() == {"Lund": [1, 2], NO_PLACE: [3]}
     counts = found.count([1, 2], found.vocabulary)
-    assert (counts[forms[FLAT]], counts[forms[HORNED]]) == ((1, 2), (1, 1))
+    assert (counts[forms[FLAT]], counts[forms[LOOPED]]) == ((1, 2), (1, 1))
+    assert found.by_period(forms[LOOPED], 25, [1, 2]) == {1300: (1, 0)}
     # B's twenty years fall nine and eleven; the copy is left out.
     assert found.by_period(forms[FLAT], 25, [1, 2, 3]) == {1300: (0.45, 1), 1325: (0.55, 0)}
 
 
-def test_an_unknown_form_is_neither_had_nor_lacked():
+def test_an_unrecorded_form_is_neither_had_nor_lacked():
     hands = {
         1: Description(frozenset({1, 2})),
-        2: Description(frozenset({1}), frozenset({2})),
-        3: Description(frozenset({1})),
+        2: Description(frozenset({1})),
+        3: Description(frozenset({1}), frozenset({2})),
     }
     assert matching(hands, [1, 2]) == {1: 0}
     assert matching(hands, [1], [2]) == {3: 0}

@@ -23,7 +23,8 @@ from chartadate.hands.letterforms import Letterform
 from chartadate.hands.samples import Sample
 from chartadate.plots.hands import map_figure, tree_figure
 from chartadate.plots.style import COLOURS
-from chartadate.web.page import Visit
+from chartadate.web.page import Visit, may_edit
+from chartadate.web.views.hands.naming import show_naming
 from chartadate.web.views.hands.samples import card_of, show_gallery, show_specimens
 from chartadate.web.widgets.charts import show_chart
 from chartadate.web.widgets.listing import counted, offer_table
@@ -160,6 +161,14 @@ def show_cluster(
             traits, forms = index.traits if index else {}, described.vocabulary
             drivers = clustering.drivers(label, traits, described.descriptions, forms)
             _show_drivers(drivers[:MOST_DRIVERS])
+            if may_edit(visit):
+                show_naming(
+                    f"Name the hand of cluster {label + 1}",
+                    [Sample(key) for key in clustering.ids[rows].tolist()],
+                    next(iter(hands)) if len(hands) == 1 else None,
+                    sorted({*described.hand_names.values()}),
+                    "The name goes to every charter in the cluster, so look through them first.",
+                )
 
 
 def _show_members(

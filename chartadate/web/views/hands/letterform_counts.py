@@ -31,7 +31,7 @@ def show_search(described: DescribedHands) -> None:
         "persist_state": "page",
     }
     having = left.multiselect("Hands with all of", key="having", **options)
-    lacking = right.multiselect("And with none of", key="lacking", **options)
+    lacking = right.multiselect("And known to lack", key="lacking", **options)
     near = len(having) + len(lacking) > 2 and st.toggle("Also list hands that miss by one form")
     found = matching(described.descriptions, having, lacking, allowed_misses=int(near))
     st.subheader(f"{len(found):,} of {counted(len(described.descriptions), 'described hand')}")
@@ -55,17 +55,22 @@ def show_places(described: DescribedHands) -> None:
     ids = [key for place in chosen or places for key in places[place]]
     here = described.count(ids, described.vocabulary)
     elsewhere = described.count(described.charters.keys() - set(ids), described.vocabulary)
-    forms = sorted((key for key in here if here[key].showing), key=lambda key: -here[key].showing)
+    forms = sorted((key for key in here if here[key].judged), key=lambda key: -here[key].showing)
     columns: dict[str, list[Any]] = {
         "Letter-form": [str(described.vocabulary[key]) for key in forms],
-        "Hands": [here[key].showing for key in forms],
-        "Out of": [here[key].judged for key in forms],
+        "Present": [here[key].showing for key in forms],
+        "Absent": [here[key].judged - here[key].showing for key in forms],
+        "Not recorded": [len(ids) - here[key].judged for key in forms],
         "Share": [here[key].share for key in forms],
     }
     if chosen:
         columns["Share elsewhere"] = [elsewhere[key].share for key in forms]
     bar = st.column_config.ProgressColumn(format="percent", min_value=0, max_value=1)
     st.subheader(f"Letter-forms in {counted(len(ids), 'hand')}")
+    st.caption(
+        "A share is of the hands in which the form is present or absent. "
+        "One that cannot be judged counts as not recorded."
+    )
     _show_table(columns, "letter-forms-by-place", {"Share": bar, "Share elsewhere": bar})
     if chosen:
         st.subheader("Those hands")
@@ -77,7 +82,7 @@ def show_spread(visit: Visit, described: DescribedHands) -> None:
     first, second, third = st.columns([3, 2, 1])
     form = first.selectbox(
         "Letter-form",
-        sorted((key for key in counts if counts[key].showing), key=lambda k: -counts[k].showing),
+        sorted((key for key in counts if counts[key].judged), key=lambda k: -counts[k].showing),
         format_func=lambda key: f"{described.vocabulary[key]} ({counts[key].showing:,})",
         key="spread-form",
         persist_state="page",
@@ -92,7 +97,7 @@ def show_spread(visit: Visit, described: DescribedHands) -> None:
             caption = "Dated originals only. One dated to a range is shared among its bars."
             show_chart(period_figure(periods, years), caption, "letter-form-by-date")
         else:
-            st.caption("None of these hands is in a dated original.")
+            st.caption("This form is not recorded in any dated original here.")
     with right:
         st.subheader("By place")
         tallies = {

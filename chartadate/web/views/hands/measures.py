@@ -17,8 +17,9 @@ from chartadate.plots.hands import matrix_figure, measure_figure
 from chartadate.web.page import Visit, may_edit
 from chartadate.web.views.hands.pickers import choose_charter, short_list
 from chartadate.web.views.hands.samples import (
+    IN_WORDS,
+    TOO_SMALL,
     figure_html,
-    in_words,
     show_minim_height,
     show_regions,
 )
@@ -101,20 +102,23 @@ def _show_comparison(
 
     overall, pairs = np.zeros((len(samples), len(samples))), {}
     for one, other in combinations(range(len(samples)), 2):
-        if likeness := comparison.likeness(samples[one], samples[other]):
-            overall[one, other] = overall[other, one] = likeness.distance
-            pairs[f"{letters[one]} and {letters[other]}"] = likeness
+        overall[one, other] = overall[other, one] = samples[one].distance(samples[other])
+        pairs[one, other] = IN_WORDS[comparison.likeness(samples[one], samples[other])]
     with st.spinner("Taking the five measures"):
         measured = [comparison.paper_measures(one) for one in samples]
 
     left, right = st.columns(2, gap="large")
     with left:
         st.subheader("All-round likeness")
-        show_matrix(
-            overall, "The most reliable distance. Each row's closest is in bold.", "overall"
+        if comparison.too_small:
+            st.caption(TOO_SMALL)
+        else:
+            caption = "The most reliable distance. Each row's closest is in bold."
+            show_matrix(overall, caption, "overall")
+        closest = sorted(pairs, key=overall.__getitem__)[:4]
+        st.markdown(
+            "  \n".join(f"{letters[a]} and {letters[b]}: {pairs[a, b]}" for a, b in closest)
         )
-        closest = sorted(pairs, key=lambda pair: pairs[pair].distance)[:4]
-        st.markdown("  \n".join(f"{pair}: {in_words(pairs[pair])}" for pair in closest))
     with right:
         st.subheader("The five measures' vote")
         slot = st.container()

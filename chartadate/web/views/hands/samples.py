@@ -8,10 +8,13 @@ import streamlit as st
 from PIL import Image
 
 from chartadate.access.roles import Role
+from chartadate.arrays import Grey
 from chartadate.formats.images import encoded
 from chartadate.formats.traditions import Tradition
+from chartadate.hands.likeness import FEWEST_CHARTERS, Likeness
 from chartadate.hands.measures import MINIM_HEIGHT
 from chartadate.hands.samples import Box, Crop, Sample
+from chartadate.image.facts import PageFeatures, facts_of
 from chartadate.store.charters import Charter, Page
 from chartadate.web.page import Visit, act, attempt, enter, may_edit, reporting
 from chartadate.web.server.served import page_url
@@ -19,8 +22,8 @@ from chartadate.web.views.hands.pickers import choose_page, draw_box
 from chartadate.web.widgets.components import asset
 from chartadate.web.widgets.images import image_url
 from chartadate.web.widgets.markup import embedded
-from chartadate.workflows.hands.attribution import add_region, correct_minim_height, name_hand
-from chartadate.workflows.hands.comparing import Comparison, Likeness, MeasuredSample
+from chartadate.workflows.hands.attribution import add_region, correct_minim_height
+from chartadate.workflows.hands.comparing import Comparison, MeasuredSample
 from chartadate.workflows.hands.specimens import Specimen, pages_of_charter
 
 # In the screen's pixels: a minim's height, and the most that a window shows.
@@ -29,6 +32,16 @@ WINDOW = (720, 190)
 # A thumbnail's width: in minim heights, or where they are unknown as a share of the page.
 DETAIL_MINIMS = 22
 DETAIL_SHARE = 0.3
+IN_WORDS = {
+    Likeness.LIKELY: "**Likely** the same hand",
+    Likeness.POSSIBLE: "**Possibly** the same hand",
+    Likeness.UNLIKELY: "Unlikely to be the same hand",
+    Likeness.TOO_LITTLE_WRITING: "Too little writing to tell",
+}
+TOO_SMALL = (
+    "The collection is too small to measure distances in, or to call a match likely. "
+    f"That takes {FEWEST_CHARTERS} photographed charters."
+)
 
 
 def figure_html(one: MeasuredSample, hand: str = "", prefix: str = "") -> str:
@@ -48,16 +61,23 @@ def figure_html(one: MeasuredSample, hand: str = "", prefix: str = "") -> str:
     )
 
 
-def in_words(likeness: Likeness) -> str:
-    """Markdown. The chance of one hand where that is known, else how unusual the likeness is."""
-    if (chance := likeness.probability) is not None:
-        shown = "Over 99%" if chance > 0.99 else "Under 1%" if chance < 0.01 else f"{chance:.0%}"
-        return f"**{shown}** likely the same hand"
-    if likeness.as_close is None:
-        return "No figure can be given for two regions"
-    if likeness.as_close > 0.4:
-        return "No closer than most pairs"
-    return f"**1 pair in {float(f'{1 / likeness.as_close:.2g}'):,.0f}** is as close"
+def upload_html(name: str, grey: Grey, features: PageFeatures) -> str:
+    """The same for a page that the collection does not hold."""
+    facts, picture = facts_of(features), Image.fromarray(grey)
+    scale, box = SHOWN_MINIM / facts.minim_height, []
+    for centre, whole, shown in zip(
+        (facts.centre_x, facts.centre_y), picture.size, WINDOW, strict=True
+    ):
+        size = min(round(shown / scale), whole)
+        start = min(max(round(centre * whole - size / 2), 0), whole - size)
+        box.append((start, start + size))
+    (left, right), (top, bottom) = box
+    source = embedded(encoded(picture.crop((left, top, right, bottom)), "JPEG", quality=85))
+    return (
+        f'<figure><div class="hand-window"><img src="{source}" alt="The uploaded writing" '
+        f'style="width:{(right - left) * scale:.0f}px"></div><figcaption><strong>'
+        f"{html.escape(name)}</strong><br>not in the collection</figcaption></figure>"
+    )
 
 
 def show_regions(visit: Visit, comparison: Comparison, charter_id: int, key: str) -> Sample | None:
@@ -77,22 +97,6 @@ def show_regions(visit: Visit, comparison: Comparison, charter_id: int, key: str
         with reporting():
             return add_region(*visit, charter_id, Crop(page.image_hash, box))
     return None
-
-
-def show_naming(comparison: Comparison, sample: Sample) -> None:
-    name = comparison.known.names.get(sample)
-    names = sorted(set(comparison.known.names.values()))
-    key = f"hand-name-{sample}-{name}"
-    st.selectbox(
-        "Name of this hand",
-        names,
-        names.index(name) if name else None,
-        key=key,
-        on_change=lambda: act(name_hand, [sample], st.session_state[key] or ""),
-        placeholder="Choose a name, or type a new one",
-        accept_new_options=True,
-        help="The name also goes to every charter that you confirm as the same hand.",
-    )
 
 
 def show_minim_height(visit: Visit, comparison: Comparison, one: MeasuredSample) -> None:

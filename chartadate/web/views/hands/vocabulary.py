@@ -35,7 +35,9 @@ def show_vocabulary(visit: Visit, described: DescribedHands) -> None:
             _show_editor(vocabulary, retired)
     with right:
         st.subheader("Rules")
-        st.caption("A hand with the first form is counted as having the second as well.")
+        st.caption(
+            "A hand with the first form has the second; one without the second lacks the first."
+        )
         _show_rules(rules, vocabulary, may_edit(visit))
 
 
@@ -107,11 +109,17 @@ def show_files(visit: Visit) -> None:
             ["csv", "tsv", "txt", "xlsx"],
             max_upload_size=MOST_UPLOAD_MEGABYTES,
         )
+        complete = st.checkbox(
+            "Each charter in the file was examined for every form in it",
+            help="Tick this for a list of only the forms that were seen. The file's other forms "
+            "are then recorded as absent, wherever nothing is known of them yet.",
+        )
         if upload and st.button("Import letter-forms", type="primary"):
             with reporting(), st.spinner("Importing"), tempfile.TemporaryDirectory() as folder:
                 path = Path(folder) / f"upload{Path(upload.name).suffix.lower()}"
                 path.write_bytes(upload.getvalue())
-                _show_report(letterform_files.import_letterforms(*visit, path, upload.name))
+                report = letterform_files.import_letterforms(*visit, path, upload.name, complete)
+                _show_report(report)
     with right:
         st.subheader("Export")
         st.write("Both files can be imported again, here or in another collection.")
@@ -128,11 +136,17 @@ def _show_report(report: LetterformReport) -> None:
         f"{counted(report.charters, 'charter')}; {report.unchanged:,} changed nothing. "
         f"{counted(len(report.new_forms), 'new letter-form')}, "
         f"{counted(report.new_rules, 'new rule')}."
-        + f" {len(report.problems):,} left out."
+        + f" {counted(len(report.problems), 'row')} left out."
         * bool(report.problems)
     )
     if report.problems:
         rows = [{"Row": one.row, "Id": one.charter, "Why": one.cause} for one in report.problems]
         st.dataframe(rows, hide_index=True)
+    if report.retired:
+        st.info(
+            "These were retired or removed here, so what the file says of them was left out. "
+            "To use them, bring them back under Vocabulary and import again."
+        )
+        st.dataframe({"Not in use": report.retired}, hide_index=True)
     if report.new_forms:
         st.dataframe({"New in the vocabulary": list(map(str, report.new_forms))}, hide_index=True)
