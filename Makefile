@@ -1,4 +1,5 @@
-PYTHON ?= python3
+# Empty means the first Python here that works.
+PYTHON ?=
 BIN := .venv/bin
 
 .PHONY: run test quick lint browser lock
@@ -33,12 +34,11 @@ lock: $(BIN)/uv
 		--constraint requirements.txt --output-file requirements-dev.txt
 
 $(BIN)/uv:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "chartadate needs Python 3.11 or later. Name one with: make run PYTHON=python3.12")'
-	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet uv
+	@sh make_venv.sh $(PYTHON)
 
 .venv/installed: requirements.txt pyproject.toml package-lock.json | $(BIN)/uv
-	$(BIN)/uv pip install --python $(BIN)/python --compile-bytecode --requirement requirements.txt --editable .
+	$(BIN)/uv pip install --python $(BIN)/python --compile-bytecode --requirement requirements.txt --editable . \
+		|| { echo "To try another Python: rm -r .venv && make run PYTHON=python3.13"; exit 1; }
 	touch $@
 
 .venv/installed-dev: requirements-dev.txt .venv/installed

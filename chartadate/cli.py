@@ -8,6 +8,7 @@ import click
 from chartadate.commands import backups, charters, date, models, serve, user
 from chartadate.commands.common import collection_option
 from chartadate.errors import ChartadateError
+from chartadate.store.failures import is_disk_full, plain_words
 
 COMMANDS = (
     *(serve.serve, charters.import_charters, models.train, models.evaluate, date.date),
@@ -24,10 +25,12 @@ class Commands(click.Group):
             return super().invoke(ctx)
         except BrokenPipeError:
             raise
-        except (ChartadateError, OSError) as error:
-            raise click.ClickException(str(error)) from error
-        except sqlite3.DatabaseError as error:
-            raise click.ClickException(f"The collection's database failed: {error}.") from error
+        except Exception as error:
+            if is_disk_full(error) or isinstance(error, ChartadateError | OSError):
+                raise click.ClickException(plain_words(error)) from error
+            if isinstance(error, sqlite3.DatabaseError):
+                raise click.ClickException(f"The collection's database failed: {error}.") from error
+            raise
 
 
 @click.group(cls=Commands, commands=COMMANDS)

@@ -13,6 +13,11 @@ with st.container(width=680):
     st.title("My account")
     st.write(f"You joined as {escape_markdown(account.name)} on {written_day(account.created_at)}.")
     st.toggle(
+        "Credit me in exports, which may be published",
+        account.credited,
+        on_change=lambda: own_account.set_credited(collection, actor, not account.credited),
+    )
+    st.toggle(
         "Show my name on the leaderboard",
         account.on_leaderboard,
         on_change=lambda: own_account.set_on_leaderboard(
@@ -36,7 +41,7 @@ with st.container(width=680):
                 st.success("Your password is changed, and your other devices are signed out.")
 
     st.header("My data")
-    st.write("Your account's details and every transcription, draft and guess, in one file.")
+    st.write("Your account's details and every transcription, draft, guess and flag, in one file.")
     st.download_button(
         "Download my data",
         lambda: own_account.personal_data(collection, actor),

@@ -90,19 +90,29 @@ def show_invitations() -> None:
             )
 
 
+def introduction(person: Account) -> str:
+    if not person.deleted:
+        return f"Joined on {written_day(person.created_at)}. Blocking signs them out and"
+    versions, guesses, flags, last = managing.work_done(*visit, person.id)
+    return (
+        f"Their work stays. Texts and reviews: {versions:,}; guesses: {guesses:,}; "
+        f"flags: {flags:,}; the last on {written_day(last)}. Blocking"
+    )
+
+
 def show_person(person: Account) -> None:
     name = escape_markdown(person.name)
-    standing = person.role.name.lower() + ", blocked" * person.blocked
+    standing = person.standing + ", blocked" * person.blocked
     you = " (you)" * (person.id == actor.account_id)
     with st.expander(f"{name}{you} · {standing}", key=f"person-{person.id}"), reporting():
         st.caption(
-            f"Joined on {written_day(person.created_at)}. Blocking signs them out and takes their "
-            "transcriptions and guesses out of the texts and estimates. It can be undone."
+            f"{introduction(person)} takes their transcriptions and guesses out of the texts and "
+            "estimates. It can be undone."
         )
         promote = person.role is Role.VOLUNTEER
         with st.container(horizontal=True):
-            reset = st.button("Reset password", key=f"reset-{person.id}")
-            change = st.button(
+            reset = not person.deleted and st.button("Reset password", key=f"reset-{person.id}")
+            change = not person.deleted and st.button(
                 "Make archivist" if promote else "Make volunteer", key=f"role-{person.id}-{promote}"
             )
             block = st.button(
@@ -133,7 +143,7 @@ with st.container(width=820):
     st.header(f"Accounts ({len(everyone):,})")
     sought = st.text_input("Find a name").strip().casefold() if len(everyone) > 8 else ""
     found = [person for person in everyone if sought in person.name.casefold()]
-    found.sort(key=lambda person: (-person.role, -person.created_at))
+    found.sort(key=lambda person: (person.deleted, -person.role, -person.id))
     for person in found[:SHOWN]:
         show_person(person)
     if len(found) > SHOWN:

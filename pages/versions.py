@@ -4,8 +4,9 @@ import streamlit as st
 
 from chartadate.access.roles import Role
 from chartadate.crowd.versions import Version, VersionKind
+from chartadate.store.people.accounts import former_name
 from chartadate.web.page import enter, page_link, reporting
-from chartadate.web.widgets.listing import page_of
+from chartadate.web.widgets.listing import back_to_first_page, page_of
 from chartadate.web.widgets.text import escape_markdown, show_changes, show_text, written_day
 from chartadate.workflows.desk import reviewing
 from chartadate.workflows.desk.reviewing import History
@@ -25,8 +26,10 @@ visit = enter(Role.ARCHIVIST)
 
 
 def heading(version: Version) -> str:
-    author = escape_markdown(version.author) or "a former volunteer"
-    by = f" by {author}{' (blocked)' * version.blocked}" if version.account_id else ""
+    by = ""
+    if version.account_id:
+        author = escape_markdown(version.author) or former_name(version.account_id)
+        by = f" by {author}{' (blocked)' * version.blocked}{', then undone' * version.undone}"
     when = f"{written_day(version.created_at)}, {datetime.fromtimestamp(version.created_at):%H:%M}"
     return f"**{DEEDS[version.kind]}**{by} · {when}"
 
@@ -36,7 +39,9 @@ def show_version(history: History, words: str, text: str, version: Version | Non
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(words, width="stretch")
             key = version.id if version else None
-            if text and text == history.text:
+            if text and key and key not in history.usable:
+                st.badge("Does not count", color="gray")
+            elif text and text == history.text:
                 st.badge("As in use", color="green")
             elif text and st.button("Go back to this text", key=f"restore-{key}"):
                 with reporting():
@@ -48,13 +53,20 @@ def show_version(history: History, words: str, text: str, version: Version | Non
             show_changes(history.text, text)
 
 
+def pick() -> None:
+    st.query_params["charter"] = st.session_state["picked_charter"] or ""
+    back_to_first_page("page")
+
+
 st.title("Versions")
 recent = reviewing.recently_changed(*visit)
-asked = st.query_params.get("charter") or next(iter(recent), None)
-options = list(dict.fromkeys([asked, *recent])) if asked else []
-reference = st.selectbox(
+reference = st.query_params.get("charter") or next(iter(recent), None)
+st.session_state["picked_charter"] = reference
+st.selectbox(
     "Charter",
-    options,
+    list(dict.fromkeys([reference, *recent])) if reference else [],
+    key="picked_charter",
+    on_change=pick,
     accept_new_options=True,
     placeholder="Type a charter's id",
     help="Those worked on most recently are listed. Type an id for any other.",

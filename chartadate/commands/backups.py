@@ -1,11 +1,24 @@
 """`chartadate backup` and `restore`"""
 
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import click
 
 from chartadate.commands import common
 from chartadate.errors import ChartadateError
+
+
+@contextmanager
+def _tidy_when_stopped() -> Iterator[None]:
+    """Take `kill`, or a shutdown, as Ctrl+C, which leaves no copy of the database behind."""
+    usual = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, usual)
 
 
 @click.command
@@ -18,8 +31,10 @@ def backup(file: Path, replace: bool) -> None:
 
     if file.exists() and not replace:
         raise ChartadateError(f"{file} exists. Choose another name, or add --replace.")
-    with common.progress_line() as progress:
-        back_up(common.open_collection(), file, progress)
+    with _tidy_when_stopped(), common.progress_line() as progress:
+        faults = back_up(common.open_collection(), file, progress)
+    for fault in faults:
+        click.echo("".join(filter(str.isprintable, f"Warning: {fault}")), err=True)
     click.echo(f"Saved {file} ({file.stat().st_size / 1e6:,.1f} MB).")
 
 
@@ -32,7 +47,7 @@ def restore(file: Path, replace: bool) -> None:
     from chartadate.workflows.backup import restore_backup
 
     folder = common.chosen_folder()
-    with common.progress_line() as progress:
+    with _tidy_when_stopped(), common.progress_line() as progress:
         aside = restore_backup(file, folder, replace=replace, progress=progress)
     click.echo(f"Restored the collection in {folder}.")
     if aside:

@@ -51,7 +51,9 @@ def serve(port: int | None, address: str, public_url: str | None, open_browser: 
     if open_browser:
         os.environ[location.OPEN_BROWSER_VARIABLE] = "1"
     # Opened here so that a folder that cannot be used is one line of error, not a traceback.
-    os.environ[ENVIRONMENT_VARIABLE] = str(open_collection(create=True).folder)
+    collection = open_collection(create=True)
+    collection.require_writable()
+    os.environ[ENVIRONMENT_VARIABLE] = str(collection.folder)
 
     from streamlit.web.cli import main as streamlit
 

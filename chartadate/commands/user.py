@@ -32,7 +32,6 @@ def _ask_password() -> str:
 
 
 def _find(name: str) -> tuple[Collection, Account]:
-
     from chartadate.store.people.accounts import name_key
     from chartadate.workflows.people import managing
 
@@ -52,7 +51,7 @@ def list_people() -> None:
 
     people = managing.everyone(open_collection(), OPERATOR)
     for person in people:
-        click.echo(f"{person.role.name.lower()}  {person.name}{'  (blocked)' * person.blocked}")
+        click.echo(f"{person.standing}  {person.name}{'  (blocked)' * person.blocked}")
     if not people:
         click.echo("There are no accounts yet.", err=True)
 
@@ -118,4 +117,5 @@ def unblock(name: str) -> None:
 
     collection, account = _find(name)
     managing.set_blocked(collection, OPERATOR, account.id, False)
-    click.echo(f"{account.name} can sign in again, and their work counts.")
+    again = "is unblocked" if account.deleted else "can sign in again"
+    click.echo(f"{account.name} {again}, and their work counts.")

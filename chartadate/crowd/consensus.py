@@ -16,6 +16,7 @@ from chartadate.crowd.versions import Round, deciding_round
 class Variant(NamedTuple):
     text: str  # empty where these transcriptions have nothing
     witnesses: tuple[int, ...]  # their positions among the texts given
+    typed: str  # in its lines, with the spaces that part it from the words on either side
 
 
 class Dispute(NamedTuple):
@@ -49,10 +50,11 @@ def consensus(texts: Sequence[str]) -> Consensus:
     columns = align([words[number] for number in witnesses])
     pieces: list[str] = []
     disputes = []
-    length = 0
+    length = passed = 0
     line_break = ""
     for agreed, run in groupby(columns, _unanimous):
         place = list(run)
+        passed += len(place)
         skipped = not any(column[0] for column in place)
         start = None
         for column in place:
@@ -68,8 +70,8 @@ def consensus(texts: Sequence[str]) -> Consensus:
                 length += len(space) + len(winner.typed)
                 line_break = ""
         if not agreed:
-            readings = _readings(place, witnesses)
-            disputes.append(Dispute(length if start is None else start, length, readings))
+            readings = _readings(place, columns[passed : passed + 1], witnesses)
+            disputes.append(Dispute(length if start is None else start, length, tuple(readings)))
     agreement = sum(map(_unanimous, columns)) / len(columns) if columns else 1.0
     return Consensus("".join(pieces), tuple(disputes), agreement)
 
@@ -124,12 +126,31 @@ def _vote(column: Column, skipped: bool) -> TypedWord | None:
     return max(typed, key=support)
 
 
-def _readings(place: list[Column], witnesses: list[int]) -> tuple[Variant, ...]:
+def _readings(place: list[Column], after: list[Column], witnesses: list[int]) -> list[Variant]:
     readers: dict[str, list[int]] = {}
-    for witness, words in zip(witnesses, zip(*place, strict=True), strict=True):
-        readers.setdefault(" ".join(word.spelling for word in words if word), []).append(witness)
-    readings = [Variant(text, tuple(sorted(numbers))) for text, numbers in readers.items()]
-    return tuple(sorted(readings, key=lambda reading: -len(reading.witnesses)))
+    for row, words in enumerate(zip(*place, strict=True)):
+        readers.setdefault(" ".join(word.spelling for word in words if word), []).append(row)
+    readings = [
+        Variant(text, tuple(sorted(witnesses[row] for row in rows)), _typed(place, after, rows))
+        for text, rows in readers.items()
+    ]
+    return sorted(readings, key=lambda reading: -len(reading.witnesses))
+
+
+def _typed(place: list[Column], after: list[Column], rows: list[int]) -> str:
+    """A reading in its own lines, or, if none of its readers breaks any here, in the vote's."""
+    columns = place + after
+    breaking = (r for r in rows for c in columns if (word := c[r]) and "\n" in word.space_before)
+    guide = next(breaking, 0)
+    row = guide if guide in rows else rows[0]
+    text = line_break = ""
+    for number, column in enumerate(columns):
+        if (leading := column[guide]) and "\n" in leading.space_before:
+            line_break = leading.space_before
+        if word := column[row]:
+            text += (line_break or " ") + word.typed * (number < len(place))
+            line_break = ""
+    return text
 
 
 def crowd_text(history: Sequence[Round]) -> str | None:

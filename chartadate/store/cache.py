@@ -3,6 +3,8 @@
 import hashlib
 import io
 import json
+import os
+import shutil
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import closing
 from sqlite3 import Connection
@@ -10,7 +12,7 @@ from typing import Any
 
 from chartadate import serialising
 from chartadate.store.collection import Collection, connect
-from chartadate.store.files import cache_folder
+from chartadate.store.files import cache_folder, replacing
 
 
 def key_of(*parts: object) -> str:
@@ -22,6 +24,11 @@ class Cache:
 
     def __init__(self, collection: Collection, kind: str, keep: int | None = None) -> None:
         self._path, self._keep = cache_folder(collection) / f"{kind}.sqlite", keep
+        # The two differ for a read-only collection, whose results are worth copying.
+        kept = collection.folder / "cache" / self._path.name
+        if collection.read_only and not self._path.exists() and os.access(kept, os.R_OK):
+            with replacing(self._path) as scratch:
+                shutil.copyfile(kept, scratch)
 
     def _open(self) -> Connection:
         self._path.parent.mkdir(exist_ok=True)

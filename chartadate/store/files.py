@@ -32,7 +32,11 @@ def flush(path: Path) -> None:
 
 
 def image_path(collection: Collection, image_hash: str) -> Path:
-    return collection.folder / "images" / image_hash[:2] / image_hash
+    return _image_in(collection.folder, image_hash)
+
+
+def _image_in(folder: Path, image_hash: str) -> Path:
+    return folder / "images" / image_hash[:2] / image_hash
 
 
 def save_image(collection: Collection, content: bytes) -> str:
@@ -45,13 +49,26 @@ def save_image(collection: Collection, content: bytes) -> str:
     return image_hash
 
 
+def is_sound(collection: Collection, image_hash: str) -> bool:
+    """Whether an image's file is there, and holds what it was saved with."""
+    try:
+        with image_path(collection, image_hash).open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest() == image_hash
+    except OSError:
+        return False
+
+
+def stored_images(collection: Collection) -> set[str]:
+    return {path.name for path in (collection.folder / "images").glob("??/" + "[0-9a-f]" * 64)}
+
+
 def model_folder(collection: Collection, model_id: int) -> Path:
     return collection.folder / "models" / str(model_id)
 
 
 def cache_folder(collection: Collection) -> Path:
     """Holds only what can be computed again, so it is safe to delete and is not backed up."""
-    return collection.folder / "cache"
+    return collection.database.with_name("cache")
 
 
 def model_path(collection: Collection, model_id: int) -> Path:
@@ -65,13 +82,28 @@ def take_snapshot(collection: Collection, path: Path) -> None:
 
 
 def files_named_in(path: Path) -> tuple[list[str], list[int]]:
-    """The hashes of the images, and the models with a model, that a snapshot refers to."""
+    """The hashes of the images, and the ids of the kept models, that a snapshot refers to."""
     with closing(connect(path)) as db:
         images = db.execute("SELECT DISTINCT image_hash FROM pages").fetchall()
         models = db.execute(
             "SELECT id FROM runs WHERE chosen IS NOT NULL AND NOT pruned"
         ).fetchall()
     return [image_hash for (image_hash,) in images], [model_id for (model_id,) in models]
+
+
+def charters_showing(db: sqlite3.Connection, image_hash: str) -> list[str]:
+    sql = """SELECT DISTINCT reference FROM pages JOIN charters ON id = charter_id
+        WHERE image_hash = ?"""
+    return [reference for (reference,) in db.execute(sql, [image_hash])]
+
+
+def forget_lost_downloads(path: Path) -> None:
+    """A download that resumes trusts its list, so that must name only images that are there."""
+    sql = "SELECT charter_id, address, json_extract(value, '$[0]') FROM downloads, json_each(pages)"
+    with closing(connect(path)) as db:
+        for *key, image_hash in db.execute(sql).fetchall():
+            if not _image_in(path.parent, image_hash).exists():
+                db.execute("DELETE FROM downloads WHERE charter_id = ? AND address = ?", key)
 
 
 def check_snapshot(path: Path) -> None:

@@ -8,12 +8,12 @@ import streamlit as st
 from chartadate.access.rate_limits import RateLimit
 from chartadate.access.roles import Role
 from chartadate.errors import ChartadateError
-from chartadate.web.page import Visit, enter, page_file, session_token, show_error
+from chartadate.store.failures import is_disk_full
+from chartadate.web.page import Visit, enter, page_file, show_error
 from chartadate.web.server.served import static_url
-from chartadate.web.widgets.components import asset
+from chartadate.web.widgets.components import asset, notice_sign_in, show_sign_out
 from chartadate.web.widgets.text import escape_markdown
 from chartadate.workflows.overview import overview
-from chartadate.workflows.people.signing_in import sign_out
 from chartadate.workflows.permissions import RESULTS, Access, role_needed
 
 
@@ -106,22 +106,25 @@ def _page(item: MenuItem, listed: bool) -> st.Page:
 
 
 def _show_who(visit: Visit) -> None:
-    if visit.actor.role is Role.VISITOR:
-        return
-    with st.sidebar.container(gap=None):
-        st.caption(f"{escape_markdown(visit.actor.name)}, {visit.actor.role.name.lower()}")
-        if st.button("Sign out", icon=":material/logout:", type="tertiary"):
-            sign_out(visit.collection, session_token())
-            st.session_state.clear()
-            st.switch_page(page_file("home"))
+    if visit.actor.role is not Role.VISITOR:
+        with st.sidebar.container(gap=None):
+            st.caption(f"{escape_markdown(visit.actor.name)}, {visit.actor.role.name.lower()}")
+            show_sign_out()
+    # Pages know the cookie as it was when the tab connected, which only the first can rely on.
+    elif drawn := st.session_state.get("pages_drawn", 0):
+        with st.sidebar:
+            notice_sign_in(drawn)
+    st.session_state["pages_drawn"] = st.session_state.get("pages_drawn", 0) + 1
 
 
 def show_failure(error: Exception) -> bool:
     """Stand in for a traceback. Streamlit has already written that to the log."""
-    if isinstance(error, ChartadateError):
+    if is_disk_full(error):
+        st.error("The server's disk is full. What was saved before is safe.")
+    elif isinstance(error, ChartadateError):
         show_error(error)
     elif isinstance(error, sqlite3.OperationalError | OSError):
-        st.error("The server could not read or write the collection. Its disk may be full.")
+        st.error("The server could not read or write the collection.")
     else:
         st.error("Something went wrong on this page. Please reload it, or tell the archivist.")
     return True

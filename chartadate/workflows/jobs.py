@@ -7,6 +7,7 @@ dies, so two jobs of a kind never run at once and a dead job is known for dead.
 import json
 import logging
 import pkgutil
+import shutil
 import signal
 import sqlite3
 import subprocess
@@ -25,6 +26,7 @@ from chartadate.errors import ChartadateError
 from chartadate.progress import Progress, silent
 from chartadate.store import jobs
 from chartadate.store.collection import Collection
+from chartadate.store.failures import DISK_FULL, is_disk_full, plain_words
 from chartadate.store.jobs import Job
 from chartadate.workflows.permissions import writing_as
 
@@ -47,7 +49,13 @@ KINDS = {
 START_SECONDS = 30
 LOCK_SECONDS = 3
 REPORT_SECONDS = 0.5
-DIED = "It stopped before it finished; the computer may have been restarted or run out of memory."
+DIED = (
+    "It stopped before it finished; the computer may have been restarted, "
+    "or have run out of memory or disk space."
+)
+UNEXPECTED = "Something unexpected went wrong. The server's log says what."
+# A job that died with less than this free had no room to record why.
+FULL_BYTES = 1_000_000
 
 
 class CancelledError(ChartadateError):
@@ -67,7 +75,13 @@ def latest_job(collection: Collection, kind: str) -> Job | None:
             dead = jobs.is_running(db, job.id)
     except Timeout:
         return job
-    return replace(job, state="failed", error=DIED) if dead else latest_job(collection, kind)
+    if not dead:
+        return latest_job(collection, kind)
+    return replace(job, state="failed", error=_why_dead(collection))
+
+
+def _why_dead(collection: Collection) -> str:
+    return DISK_FULL if shutil.disk_usage(collection.folder).free < FULL_BYTES else DIED
 
 
 def is_running(collection: Collection, kind: str) -> bool:
@@ -97,7 +111,7 @@ def _supervise(collection: Collection, order: dict[str, Any]) -> None:
     status = subprocess.run(command, input=json.dumps(order), text=True, check=False).returncode
     if status and status != -signal.SIGINT:
         logger.error("The %s job ended with status %s.", order["kind"], status)
-        _fail(collection, order["job_id"], DIED)
+        _fail(collection, order["job_id"], _why_dead(collection))
 
 
 def cancel_job(collection: Collection, actor: Actor, kind: str) -> None:
@@ -140,11 +154,10 @@ def perform(
         report(0, "Starting")
         function = pkgutil.resolve_name(f"chartadate.workflows.{KINDS[kind].function}")
         result = function(collection, actor, progress=report, **arguments)
-    except (ChartadateError, OSError, sqlite3.OperationalError) as error:
-        _fail(collection, job_id, str(error))
-        raise
-    except Exception:
-        _fail(collection, job_id, "Something unexpected went wrong. The server's log says what.")
+    except Exception as error:
+        foreseen = isinstance(error, ChartadateError | OSError | sqlite3.OperationalError)
+        words = plain_words(error) if foreseen or is_disk_full(error) else UNEXPECTED
+        _fail(collection, job_id, words)
         raise
     with collection.writing() as db:
         jobs.end(db, job_id, "done", result=result)
@@ -158,11 +171,12 @@ def _fail(collection: Collection, job_id: int, error: str) -> None:
 
 
 def _lock(collection: Collection, kind: str) -> FileLock:
-    return FileLock(collection.folder / "locks" / f"{kind}.lock")
+    return FileLock(collection.database.with_name("locks") / f"{kind}.lock")
 
 
 @contextmanager
 def alone(collection: Collection, kind: str) -> Iterator[None]:
+    collection.require_writable()
     try:
         held = _lock(collection, kind).acquire(timeout=LOCK_SECONDS)
     except Timeout:

@@ -1,13 +1,18 @@
 """A page image at the sizes that a browser wants: whole, a region, or Deep Zoom tiles.
 
 Tiles are cut on first use into two cached archives: the overview, which a JPEG yields without
-being decoded in full, and the detail, which is made only when somebody zooms in.
+being decoded in full, and the detail, which is made only when somebody zooms in. Once the
+cache has reached its cap, what was used longest ago makes way.
 """
 
 import io
+import logging
 import math
+import os
 import threading
+from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -16,11 +21,11 @@ from zipfile import ZipFile
 from PIL import Image
 
 from chartadate.errors import ChartadateError
-from chartadate.formats.images import encoded, open_image
+from chartadate.formats.images import ImageError, encoded, open_image
 from chartadate.hands.samples import Box
 from chartadate.store.charters import image_size
 from chartadate.store.collection import Collection
-from chartadate.store.files import cache_folder, image_path, replacing
+from chartadate.store.files import cache_folder, charters_showing, image_path, replacing
 from chartadate.workflows.dating.explaining import edge_picture
 
 TILE = 1022
@@ -29,12 +34,22 @@ OVERVIEW_LEVEL = 11  # level n is at most 2**n pixels a side
 SIZES = (100, 200, 300, 400, 600, 800, 1200, 1600, 2400)
 QUALITY = 85
 OVERLAY_PIXELS = 2000
+CACHE_BYTES = 2_000_000_000
+# The cache is measured, and this share of it cleared, each time that as much has been added.
+SLACK = 0.1
 
-
+log = logging.getLogger(__name__)
+_added: Counter[Path] = Counter()
 _edge_picture = lru_cache(maxsize=16)(edge_picture)
 # A 50-megapixel image takes 200 MB while it is cut.
 _decoding = threading.Semaphore(2)
 _file_locks = [threading.Lock() for _ in range(64)]
+
+
+class LostImageError(ChartadateError):
+    def __init__(self) -> None:
+        # A volunteer must not learn whose it is.
+        super().__init__("This photograph is missing or damaged. An archivist can import it again.")
 
 
 def standard_size(longest: int) -> int:
@@ -81,10 +96,21 @@ class TiledImage:
 
     def edges(self) -> bytes:
         """With the edges of its pen strokes drawn in."""
-        return _edge_picture(image_path(self.collection, self.image_hash), OVERLAY_PIXELS)
+        with self._original() as path:
+            return _edge_picture(path, OVERLAY_PIXELS)
 
     def _open(self, longest: int) -> Image.Image:
-        return open_image(image_path(self.collection, self.image_hash), longest)
+        with self._original() as path:
+            return open_image(path, longest)
+
+    @contextmanager
+    def _original(self) -> Iterator[Path]:
+        try:
+            yield image_path(self.collection, self.image_hash)
+        except (FileNotFoundError, ImageError) as error:
+            charters = self.collection.read(charters_showing, self.image_hash)
+            log.warning("A photograph of %r is missing or damaged.", ", ".join(charters))
+            raise LostImageError from error
 
     def _archive(self, level: int) -> Path:
         if level <= OVERVIEW_LEVEL:
@@ -107,12 +133,32 @@ class TiledImage:
     def _cached(self, name: str, write: Callable[[Path], object]) -> Path:
         folder = cache_folder(self.collection) / "tiles" / self.image_hash[:2]
         path = folder / f"{self.image_hash}.{name}"
-        if not path.exists():
-            with _file_locks[hash(path) % len(_file_locks)]:
-                if not path.exists():
-                    with _decoding, replacing(path) as scratch:
-                        write(scratch)
+        with suppress(OSError):
+            os.utime(path)  # marks it as used
+            return path
+        with _file_locks[hash(path) % len(_file_locks)]:
+            if not path.exists():
+                if _added[self.collection.folder] > SLACK * CACHE_BYTES:
+                    trim_tiles(self.collection)
+                with _decoding, replacing(path) as scratch:
+                    write(scratch)
+                _added[self.collection.folder] += path.stat().st_size
         return path
+
+
+def trim_tiles(collection: Collection) -> None:
+    _added[collection.folder] = 0
+    cached = []
+    for path in (cache_folder(collection) / "tiles").glob("*/*"):
+        with suppress(FileNotFoundError):
+            status = path.stat()
+            cached.append((status.st_mtime_ns, status.st_size, path))
+    room = (1 - SLACK) * CACHE_BYTES
+    for _, size, path in sorted(cached, reverse=True):
+        room -= size
+        if room < 0:
+            with suppress(OSError):  # Windows keeps a file that is open
+                path.unlink()
 
 
 def _tiles_within(

@@ -2,7 +2,10 @@ import pytest
 from click.testing import CliRunner
 
 from chartadate.cli import main
+from chartadate.workflows.people.own_account import delete_account
 from chartadate.workflows.people.signing_in import sign_in
+from tests.support.desks import stock, text_of, transcribe
+from tests.support.people import PASSWORD, make_account
 
 
 @pytest.fixture
@@ -25,6 +28,17 @@ def test_accounts_are_managed_from_the_command_line(collection, user):
     user("password", "Åsa", typed="third password\n")
     assert user("list").output == "archivist  Gudrun\narchivist  Åsa\n"
     assert sign_in(collection, "Åsa", "third password", "")
+
+
+def test_a_deleted_account_is_blocked_by_its_number(collection, user):
+    vandal = make_account(collection, "Vandal")
+    stock(collection, "A")
+    transcribe(collection, vandal, "A", "rubbish")
+    delete_account(collection, vandal, PASSWORD)
+    assert "is taken" in user("add", "former volunteer 1", typed=PASSWORD).output
+    user("block", "Former volunteer 1")
+    assert user("list").output == "deleted  Former volunteer 1  (blocked)\n"
+    assert text_of(collection, "A") == ""
 
 
 @pytest.mark.parametrize(

@@ -48,9 +48,24 @@ def test_a_dispute_names_its_place_and_its_readers():
     result = consensus(["gort var a degi", "giort var a degi", "giort var a degi ok"])
     word, end = result.disputes
     assert result.text[word.start : word.end] == "giort"
-    assert word.readings == (Variant("giort", (1, 2)), Variant("gort", (0,)))
+    assert word.readings == (Variant("giort", (1, 2), " giort "), Variant("gort", (0,), " gort "))
     assert end.start == end.end == len(result.text)
-    assert end.readings == (Variant("", (0, 1)), Variant("ok", (2,)))
+    assert end.readings == (Variant("", (0, 1), ""), Variant("ok", (2,), " ok"))
+
+
+@pytest.mark.parametrize(
+    ("usual", "other", "typed"),
+    [
+        ("a b z", "a x\ny z", " x\ny "),
+        ("a\nz", "a\nx z", "\nx "),
+        ("a\nz", "a x\nz", " x\n"),
+        ("a b\nc z", "a bb cc z", " bb\ncc "),
+        ("a\nb z", "a z", "\n"),
+    ],
+)
+def test_a_reading_keeps_its_own_line_breaks_or_else_the_votes(usual, other, typed):
+    (dispute,) = consensus([usual, usual, other]).disputes
+    assert dispute.readings[1].typed == typed
 
 
 def test_an_unrelated_text_is_outvoted():

@@ -51,6 +51,13 @@ def test_a_collection_from_a_newer_release_is_refused_untouched(collection):
     assert {path: path.read_bytes() for path in collection.folder.iterdir()} == before
 
 
+def test_too_old_an_sqlite_is_named(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 36, 0))
+    with pytest.raises(ChartadateError, match=r"needs SQLite 3\.37"):
+        Collection(tmp_path)
+    assert not list(tmp_path.iterdir())
+
+
 def test_practice_charters_leave_when_a_real_one_arrives(collection):
     import_records(collection, OPERATOR, [CharterRecord("1", text="made up")], practice=True)
     with collection.reading() as db:

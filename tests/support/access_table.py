@@ -30,7 +30,7 @@ PAGES = _table(
 
 ROUTES = _table(
     {
-        ANYONE: "/health /assets /api/sign-in /api/sign-up /api/reset",
+        ANYONE: "/health /assets /api/sign-in /api/sign-up /api/reset /api/sign-out /api/signed-in",
         IMAGES: """
             /images/{image}/{longest:int}.jpg
             /images/{image}/tiles/{level:int}/{column:int}_{row:int}.jpg
@@ -40,7 +40,7 @@ ROUTES = _table(
         VOLUNTEERS: """
             /api/desk/next /api/desk/take-up /api/desk/guess /api/desk/save /api/desk/submit
             /api/desk/result /api/desk/earlier /api/desk/lease /api/desk/skip /api/desk/flag
-            /api/desk/approve /api/desk/return
+            /api/desk/approve /api/desk/return /api/desk/undo
         """,
     }
 )
@@ -61,7 +61,8 @@ ACTIONS = _table(
             desk.transcribing.take_up desk.transcribing.update_estimate
             people.own_account.change_password people.own_account.delete_account
             people.own_account.own_account people.own_account.personal_data
-            people.own_account.set_on_leaderboard
+            people.own_account.set_on_leaderboard people.own_account.set_credited
+            desk.reviewing.undo_approval
         """,
         RESULTS: """
             archive.outliers.list_outliers archive.search.catalogue_entry
@@ -97,6 +98,7 @@ ACTIONS = _table(
             people.managing.set_blocked people.managing.set_invitation_only
             people.managing.set_password people.managing.set_published people.managing.set_role
             people.managing.withdraw_invitation upkeep.create_practice_set upkeep.set_retrain_after
+            people.managing.work_done
         """,
     }
 )
@@ -116,6 +118,7 @@ UNCHECKED = _table(
         "is the body of a job, whose start is checked": "dating.training.train_job jobs.perform",
         "only brings what is computed up to date": """
             dating.estimates.refresh_job dating.estimates.save_estimates desk.texts.account_changed
+            desk.texts.complete_blocks
         """,
         "is called by the server itself": "people.signing_in.first_archivist_link",
     }

@@ -64,9 +64,9 @@ def draft_of(collection, task):
         return tasks.draft_of(db, task)
 
 
-def edit_of(collection, task, text):
+def edit_of(collection, task, text, basis=""):
     draft = draft_of(collection, task)
-    return Edit(text, draft.revision, "tab", draft.sequence + 1)
+    return Edit(text, draft.revision, "tab", draft.sequence + 1, basis)
 
 
 def transcribe(collection, actor, reference, text):
@@ -82,12 +82,11 @@ def open_review(collection, actor, reference):
 
 def approve(collection, actor, reference, text=None, note=""):
     review = open_review(collection, actor, reference)
-    edit = edit_of(collection, review.task, text or review.proposal.text)
-    reviewing.approve(collection, actor, review.task.token, edit, review.last_version, note)
+    edit = edit_of(collection, review.task, text or review.proposal.text, review.basis)
+    reviewing.approve(collection, actor, review.task.token, edit, note)
 
 
 def give_back(collection, actor, reference, index=0, note="Please look at line 2."):
     review = open_review(collection, actor, reference)
     version = review.submissions[index].id
-    token, last = review.task.token, review.last_version
-    reviewing.return_submission(collection, actor, token, version, last, note)
+    reviewing.return_submission(collection, actor, review.task.token, version, review.basis, note)

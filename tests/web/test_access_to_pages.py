@@ -100,7 +100,7 @@ def test_each_route_answers_only_its_roles(portal, published, role):
         image = first_page(db).image_hash
     answered = {}
     with portal.client(role) as client:
-        for route in routes.all_routes():
+        for route in sorted(routes.all_routes(), key=lambda route: route.name == "/api/sign-out"):
             path = re.sub(r"{\w+:int}", "0", route.name).replace("{image}", image)
             if "POST" in getattr(route, "methods", ()):
                 # An empty request is refused for what it lacks, if not for who sent it.

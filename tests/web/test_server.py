@@ -12,7 +12,7 @@ from chartadate.location import portal_folder
 from chartadate.practice.charters import generate_charters
 from chartadate.store.charters import first_page
 from chartadate.store.collection import Collection
-from chartadate.store.files import image_path
+from chartadate.store.files import charters_showing, image_path
 from chartadate.workflows.importing.imports import import_records
 from tests.support.confined import REPORT, confine, confined
 from tests.support.people import PASSWORD, make_account
@@ -124,7 +124,7 @@ def test_what_the_portal_does_not_offer_is_closed(visitor, path):
     assert visitor.get(path).status_code == 404
 
 
-def test_images_are_private_and_a_failure_is_logged_but_not_shown(portal):
+def test_images_are_private_and_only_the_log_says_whose_is_missing(portal):
     with portal.collection.reading() as db:
         image = first_page(db).image_hash
     with portal.client(Role.VOLUNTEER) as client:
@@ -137,6 +137,13 @@ def test_images_are_private_and_a_failure_is_logged_but_not_shown(portal):
 
         image_path(portal.collection, image).unlink()
         answer = client.get(f"/images/{image}/400.jpg")
+        assert (answer.status_code, "missing or damaged" in answer.text) == (404, True)
+        (reference,) = portal.collection.read(charters_showing, image)
+        assert reference not in answer.text
+        assert f"A photograph of '{reference}' is missing" in portal.log()
+
+        image_path(portal.collection, image).mkdir()
+        answer = client.get(f"/images/{image}/400.jpg")
     assert answer.status_code == 503
     assert str(portal.collection.folder) not in answer.text
-    assert "FileNotFoundError" in portal.log()
+    assert "IsADirectoryError" in portal.log()

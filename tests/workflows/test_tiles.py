@@ -1,5 +1,6 @@
 import io
 import math
+import os
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -7,8 +8,10 @@ import pytest
 from PIL import ExifTags, Image
 
 from chartadate.errors import ChartadateError
-from chartadate.store.files import cache_folder, save_image
-from chartadate.workflows.tiles import OVERLAP, TILE, TiledImage
+from chartadate.store.files import cache_folder, image_path, save_image
+from chartadate.workflows import tiles
+from chartadate.workflows.tiles import OVERLAP, TILE, LostImageError, TiledImage
+from tests.support.desks import scribble
 
 WIDTH, HEIGHT = 4301, 1103
 
@@ -87,6 +90,31 @@ def test_a_region_off_the_page_is_refused(scan, region):
 
 def test_a_speck_of_a_region_is_still_a_picture(scan):
     assert opened(scan.region((1 - 1e-9, 0.5, 1, 1e-9), 400)).size == (1, 1)
+
+
+def test_the_cache_keeps_to_its_cap_and_to_what_is_in_use(collection, monkeypatch):
+    images = [
+        TiledImage(collection, save_image(collection, scribble(str(n))), 480, 400)
+        for n in range(40)
+    ]
+    size = len(images[0].whole(400))
+    monkeypatch.setattr(tiles, "CACHE_BYTES", 10 * size)
+    image_path(collection, images[0].image_hash).unlink()  # so it cannot be made again
+    for image in images[1:]:
+        cached = list(cache_folder(collection).rglob("*.jpg"))
+        assert sum(path.stat().st_size for path in cached) < 11.5 * size
+        for path in cached:  # a minute passes
+            os.utime(path, (0, path.stat().st_mtime - 60))
+        assert len(images[0].whole(400)) == size
+        image.whole(400)
+    assert len(cached) >= 8
+
+
+def test_an_image_that_is_cut_short_is_called_damaged(collection, scan, sideways_jpeg):
+    image_path(collection, scan.image_hash).write_bytes(sideways_jpeg[:5000])
+    for ask in (lambda: scan.whole(200), lambda: scan.tile(13, 0, 0), scan.edges):
+        with pytest.raises(LostImageError):
+            ask()
 
 
 def test_pictures_are_upright_and_say_nothing_of_the_charter(scan):

@@ -73,7 +73,8 @@ def _write_json(table: Table, file: IO[bytes]) -> None:
 def _write_xlsx(table: Table, file: IO[bytes]) -> None:
     import xlsxwriter
 
-    with xlsxwriter.Workbook(file) as workbook:
+    # If a write fails, XlsxWriter leaves its archive open, which later prints a traceback.
+    with xlsxwriter.Workbook(packed := io.BytesIO()) as workbook:
         sheet = workbook.add_worksheet()
         columns = [str(column) for column in table.columns]
         for number, row in enumerate(_plain_rows(table), 1):
@@ -91,6 +92,7 @@ def _write_xlsx(table: Table, file: IO[bytes]) -> None:
             sheet.write_string(0, position, name, bold)
         sheet.freeze_panes(1, 0)
         sheet.set_column(0, len(columns), 16)
+    file.write(packed.getbuffer())
 
 
 def _continuation(columns: list[str], position: int, part: int) -> int:

@@ -37,6 +37,12 @@ def standing_flags(db: Connection) -> list[Flag]:
     return [Flag(a, b, c, d, bool(upheld), bool(out)) for a, b, c, d, upheld, out in rows]
 
 
+def flags_by(db: Connection, account_id: int) -> list[tuple[int, float, str]]:
+    """The charter, time and note of each of a person's flags."""
+    sql = "SELECT charter_id, created_at, note FROM flags WHERE account_id = ? ORDER BY id"
+    return db.execute(sql, [account_id]).fetchall()
+
+
 def decide_flags(db: Connection, charter_id: int, verdict: Ruling) -> None:
     db.execute(
         "UPDATE flags SET state = ? WHERE charter_id = ? AND state != 'dismissed'",

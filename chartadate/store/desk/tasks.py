@@ -2,7 +2,7 @@
 
 import secrets
 import time
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from enum import StrEnum
 from sqlite3 import Connection
 from typing import Any, Literal
@@ -38,6 +38,7 @@ class Draft:
     sequence: int = 0
     saved_at: float = 0
     text: str = ""
+    basis: str = ""  # of a review: what was being reviewed
 
 
 def _select(db: Connection, condition: str, parameters: list[Any]) -> list[Task]:
@@ -67,15 +68,18 @@ def tasks_of(db: Connection, account_id: int, work: Work, state: State | None = 
     )
 
 
-def open_task(db: Connection, account_id: int, charter_id: int, work: Work) -> Task:
-    """Start this person's task at the charter, or take it up again, with a fresh lease."""
+def open_task(
+    db: Connection, account_id: int, charter_id: int, work: Work, *, lease: bool = True
+) -> Task:
+    """Start this person's task at the charter, or take it up again."""
     now = time.time()
+    until = now + LEASE_SECONDS if lease else 0
     (task_id,) = db.execute(
         """INSERT INTO tasks VALUES (NULL, ?, ?, ?, ?, 'open', ?, ?)
         ON CONFLICT (account_id, kind, charter_id) DO UPDATE
         SET state = 'open', leased_until = excluded.leased_until, changed_at = excluded.changed_at
         RETURNING id""",
-        [secrets.token_hex(12), account_id, charter_id, work.value, now + LEASE_SECONDS, now],
+        [secrets.token_hex(12), account_id, charter_id, work.value, until, now],
     ).fetchone()
     return _select(db, "id = ?", [task_id])[0]
 
@@ -98,7 +102,7 @@ def reopen_transcription(db: Connection, account_id: int | None, charter_id: int
 
 def renew_lease(db: Connection, task: Task) -> None:
     db.execute(
-        "UPDATE tasks SET leased_until = ? WHERE id = ? AND state = 'open'",
+        "UPDATE tasks SET leased_until = ? WHERE id = ? AND leased_until > 0",
         [time.time() + LEASE_SECONDS, task.id],
     )
 
@@ -108,15 +112,12 @@ def forget_tasks(db: Connection, account_id: int) -> None:
 
 
 def draft_of(db: Connection, task: Task) -> Draft:
-    sql = "SELECT revision, writer, sequence, saved_at, text FROM drafts WHERE task_id = ?"
+    sql = "SELECT revision, writer, sequence, saved_at, text, basis FROM drafts WHERE task_id = ?"
     return Draft(*db.execute(sql, [task.id]).fetchone() or ())
 
 
 def write_draft(db: Connection, task: Task, draft: Draft) -> None:
-    db.execute(
-        "REPLACE INTO drafts VALUES (?, ?, ?, ?, ?, ?)",
-        [task.id, draft.revision, draft.writer, draft.sequence, draft.saved_at, draft.text],
-    )
+    db.execute("REPLACE INTO drafts VALUES (?, ?, ?, ?, ?, ?, ?)", [task.id, *astuple(draft)])
 
 
 def set_aside(db: Connection, task: Task, text: str, refused_writer: str | None = None) -> None:

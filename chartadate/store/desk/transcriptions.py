@@ -39,6 +39,10 @@ def insert_version(
     return int(version_id)
 
 
+def mark_undone(db: Connection, version_id: int) -> None:
+    db.execute("INSERT INTO undone_approvals VALUES (?, ?)", [version_id, time.time()])
+
+
 def save_standing(db: Connection, charter_id: int, current: Round, text: str | None) -> None:
     db.execute("UPDATE texts SET crowd_text = ? WHERE charter_id = ?", [text, charter_id])
     db.execute(
@@ -59,17 +63,16 @@ def versions_by_charter(db: Connection, ids: Iterable[int] | None) -> dict[int, 
     """Each charter's versions, oldest first."""
     condition, parameters = among("charter_id", ids)
     found = defaultdict(list)
-    for key, charter_id, account_id, author, blocked, kind, *rest in db.execute(
-        f"""SELECT v.id, charter_id, account_id, iif(deleted = 0, name, ''), blocked, kind,
-            subject_id, v.created_at, note, text
+    for key, charter_id, account_id, author, blocked, undone, kind, *rest in db.execute(
+        f"""SELECT v.id, charter_id, account_id, iif(deleted = 0, name, ''), blocked,
+            v.id IN (SELECT version_id FROM undone_approvals),
+            kind, subject_id, v.created_at, note, text, blocked_after
         FROM versions v LEFT JOIN accounts ON accounts.id = account_id
         WHERE {condition} ORDER BY v.id""",
         parameters,
     ):
-        version = Version(
-            key, charter_id, account_id, author, bool(blocked), VersionKind(kind), *rest
-        )
-        found[charter_id].append(version)
+        fields = key, charter_id, account_id, author, bool(blocked), bool(undone)
+        found[charter_id].append(Version(*fields, VersionKind(kind), *rest))
     return dict(found)
 
 
@@ -80,6 +83,16 @@ def versions_of(db: Connection, charter_id: int) -> list[Version]:
 def charters_worked_on(db: Connection, account_id: int) -> list[int]:
     sql = "SELECT DISTINCT charter_id FROM versions WHERE account_id = ?"
     return [charter_id for (charter_id,) in db.execute(sql, [account_id])]
+
+
+def texts_with_blocked_work(db: Connection) -> dict[int, str | None]:
+    """The stored text from volunteers of each charter that a blocked account has worked on."""
+    return dict(
+        db.execute(
+            """SELECT charter_id, crowd_text FROM texts WHERE charter_id IN (SELECT charter_id
+            FROM accounts a CROSS JOIN versions ON account_id = a.id WHERE blocked)"""
+        )
+    )
 
 
 def catalogue_text(db: Connection, charter_id: int) -> str:
@@ -126,7 +139,8 @@ def leaderboard(db: Connection, count: int) -> list[tuple[str, int, int, int]]:
                 WHERE account_id = a.id AND kind IN ('submitted', 'second reading')) AS texts,
             (SELECT count(DISTINCT charter_id) FROM versions
                 CROSS JOIN active_charters c ON c.id = charter_id
-                WHERE account_id = a.id AND kind IN ('approved', 'corrected', 'returned')) AS seen,
+                WHERE account_id = a.id AND kind IN ('approved', 'corrected', 'returned')
+                AND versions.id NOT IN (SELECT version_id FROM undone_approvals)) AS seen,
             (SELECT count(DISTINCT charter_id) FROM guesses
                 CROSS JOIN active_charters c ON c.id = charter_id
                 WHERE account_id = a.id) AS guessed

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from chartadate.crowd.consensus import Consensus
+from chartadate.crowd.consensus import Consensus, word_diff
 from chartadate.crowd.versions import VersionKind
 from chartadate.dates.distribution import YearDistribution
 from chartadate.dates.wording import describe
@@ -25,8 +25,12 @@ def _task(task: Task, language: str, pages: list[Page], draft: Draft) -> Message
         "token": task.token,
         "language": language,
         "pages": [tile_source(page) for page in pages],
-        "draft": {"text": draft.text, "revision": draft.revision},
+        "draft": draft_message(draft),
     }
+
+
+def draft_message(draft: Draft) -> Message:
+    return {"text": draft.text, "revision": draft.revision, "basis": draft.basis}
 
 
 def desk_message(desk: Desk) -> Message:
@@ -56,14 +60,16 @@ def _specimen(specimen: DatedSpecimen) -> Message:
 
 
 def review_message(review: Review) -> Message:
-    submissions = review.submissions
-    return _task(review.task, review.language, review.pages, review.draft) | {
+    submissions, draft = review.submissions, review.draft
+    outdated = draft.text not in ("", review.proposal.text) and draft.basis != review.basis
+    return _task(review.task, review.language, review.pages, draft) | {
         "step": "review",
         "submissions": [{"id": version.id, "text": version.text} for version in submissions],
         "standingText": review.standing_text,
         "pieces": _pieces(review.proposal),
         "missing": review.missing,
-        "lastVersion": review.last_version,
+        "basis": review.basis,
+        "earlierDraft": word_diff(review.proposal.text, draft.text) if outdated else None,
     }
 
 

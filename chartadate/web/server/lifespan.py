@@ -14,7 +14,9 @@ import streamlit as st
 from chartadate.location import OPEN_BROWSER_VARIABLE
 from chartadate.store.collection import Collection
 from chartadate.web.server.served import page_url, public_origin, served_collection
+from chartadate.workflows.desk.texts import complete_blocks
 from chartadate.workflows.people.signing_in import first_archivist_link
+from chartadate.workflows.tiles import trim_tiles
 from chartadate.workflows.upkeep import start_upkeep
 
 # A save lets go of the interpreter at every query, and each time waits this long to get it back
@@ -27,6 +29,8 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
     _start_log()
     sys.setswitchinterval(SWITCH_SECONDS)
     collection = served_collection()
+    complete_blocks(collection)
+    threading.Thread(target=trim_tiles, args=[collection], daemon=True).start()
     stop_upkeep = start_upkeep(collection)
     _welcome(collection)
     try:

@@ -5,6 +5,7 @@ Browser code writes with
 Another site can neither send that content type nor pass the guard's check of its origin.
 A failure is `{"error": words for the user}` with a status of 400 (the request was wrong),
 401 (signed out), 403, 404, 413 (too large), 429 (too often), 500 or 503 (worth trying again).
+A person who followed a link gets those words as a page instead, or is led through signing in.
 """
 
 import json
@@ -18,16 +19,19 @@ from typing import Any, TypeVar, cast
 from anyio import CapacityLimiter, to_thread
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import JSONResponse, Response
+from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 from starlette.routing import Route
 
 from chartadate.access.rate_limits import RateLimit, TooOftenError
 from chartadate.access.roles import Actor, Role
 from chartadate.errors import ChartadateError, NotAllowedError
 from chartadate.store.collection import Collection
-from chartadate.web.server.served import cookie_name, served_collection, url
+from chartadate.store.failures import is_disk_full
+from chartadate.web.server.served import cookie_name, page_url, served_collection, url
+from chartadate.web.widgets.markup import render
 from chartadate.workflows.people.signing_in import actor_of
 from chartadate.workflows.permissions import Access, admit
+from chartadate.workflows.tiles import LostImageError
 
 LARGEST_BODY = 1_000_000
 CALLS_A_MINUTE = 600
@@ -93,7 +97,7 @@ def route(
         try:
             admit(collection, actor, access)
         except NotAllowedError as error:
-            return _failure(401 if actor.role is Role.VISITOR else 403, str(error))
+            raise HTTPException(401 if actor.role is Role.VISITOR else 403, str(error)) from None
         limit.take(actor.account_id or _address(request))
         data = _json_object(body) if request.method == "POST" else {}
         result = handler(Call(collection, actor, request, data))
@@ -106,7 +110,11 @@ def route(
             body = await _body(request, largest_body) if request.method == "POST" else b""
             return await to_thread.run_sync(answer, handler, request, body, limiter=threads)
         except Exception as error:
-            return _explain(request, error)
+            response = _failure(request, *_explain(request, error))
+            response.headers["cache-control"] = "no-store"
+            if isinstance(error, TooOftenError):
+                response.headers["retry-after"] = str(error.seconds)
+            return response
 
     return lambda handler: Route(url(path), partial(endpoint, handler), methods=[method], name=path)
 
@@ -141,25 +149,32 @@ def _json_object(body: bytes) -> dict[str, Any]:
     return data
 
 
-def _failure(status: int, message: str) -> Response:
-    return JSONResponse({"error": message}, status, {"cache-control": "no-store"})
+def _failure(request: Request, status: int, message: str) -> Response:
+    if request.method == "POST" or "text/html" not in request.headers.get("accept", ""):
+        return JSONResponse({"error": message}, status)
+    if status == 401:
+        wanted = f"{request.url.path.removeprefix(url(''))}?{request.url.query}".removesuffix("?")
+        return RedirectResponse(page_url("sign_in", next=wanted), 303)
+    return HTMLResponse(render("refusal.html", message=message), status)
 
 
-def _explain(request: Request, error: Exception) -> Response:
+def _explain(request: Request, error: Exception) -> tuple[int, str]:
     match error:
+        case LostImageError():
+            return 404, str(error)
         case TooOftenError():
-            response = _failure(429, str(error))
-            response.headers["retry-after"] = str(error.seconds)
-            return response
+            return 429, str(error)
         case NotAllowedError():
-            return _failure(403, str(error))
+            return 403, str(error)
         case ChartadateError():
-            return _failure(400, str(error))
+            return 400, str(error)
         case HTTPException():
-            return _failure(error.status_code, error.detail)
+            return error.status_code, error.detail
         case ClientDisconnect():
-            return _failure(400, "The request was cut short.")
+            return 400, "The request was cut short."
     log.error("%s %r failed", request.method, request.url.path[:200], exc_info=error)
+    if is_disk_full(error):
+        return 503, "The server's disk is full."
     if isinstance(error, sqlite3.OperationalError | OSError):
-        return _failure(503, "The server could not read or write the collection just now.")
-    return _failure(500, "Something went wrong on the server.")
+        return 503, "The server could not read or write the collection just now."
+    return 500, "Something went wrong on the server."

@@ -1,10 +1,11 @@
 export default function ({ data, parentElement }) {
   const form = parentElement.querySelector("form");
-  const { name, password, reveal } = form.elements;
+  const { name, password, reveal, credited } = form.elements;
   const button = form.querySelector("button");
   const problem = form.querySelector(".problem");
 
   button.textContent = data.button;
+  form.querySelector(".consent").hidden = !data.joining;
   name.maxLength = data.longestName;
   if (data.name) {
     name.value = data.name;
@@ -26,7 +27,12 @@ export default function ({ data, parentElement }) {
       const response = await fetch(data.url, {
         method: "POST",
         headers: { "Content-Type": "application/json" },
-        body: JSON.stringify({ name: name.value, password: password.value, link: data.link }),
+        body: JSON.stringify({
+          name: name.value,
+          password: password.value,
+          link: data.link,
+          credited: credited.checked,
+        }),
       });
       // A full load, because the portal reads the cookie only when it connects.
       if (response.ok) return location.replace(data.destination);

@@ -30,6 +30,7 @@ def component(name: str, script: str, *style_sheets: str, html: str = "", **opti
 
 _form = component("sign_in_form", "sign_in.js", html=asset("sign_in.html"))
 _viewer = component("charter_viewer", "desk/mount.js", "desk/viewer.css")
+_session = component("session", "desk/mount.js", "desk/viewer.css")
 _DESK_STYLES = ("desk/viewer.css", "desk/desk.css", "desk/editor.css", "desk/guess.css")
 _desk = component("desk", "desk/mount.js", *_DESK_STYLES)
 
@@ -53,6 +54,16 @@ def show_desk(visit: Visit, work: Work) -> None:
     _desk(key=f"desk-{work.value}", data=_module("desk") | settings)
 
 
+def show_sign_out() -> None:
+    """The browser signs out, since only it has the words last typed and the present cookie."""
+    _session(key="sign-out", data=_module("session") | {"signedIn": True})
+
+
+def notice_sign_in(turn: int) -> None:
+    """Reload the page if another tab has signed in. It looks again whenever `turn` is new."""
+    _session(key="notice-sign-in", data=_module("session") | {"signedIn": False, "turn": turn})
+
+
 def show_sign_in_form(
     action: Literal["sign-in", "sign-up", "reset"],
     button: str,
@@ -65,6 +76,7 @@ def show_sign_in_form(
     data = {
         "url": url(f"api/{action}"),
         "isNew": action != "sign-in",
+        "joining": action == "sign-up",
         "button": button,
         "destination": destination,
         "link": link,

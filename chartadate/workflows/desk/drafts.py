@@ -28,6 +28,7 @@ class Edit:
     revision: int
     writer: str
     sequence: int
+    basis: str = ""  # of a review: what the tab was shown
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,8 @@ def apply_edit(db: Connection, task: Task, edit: Edit) -> Saved:
     tasks.renew_lease(db, task)
     # A tab whose last answer was lost on the way is behind only its own save.
     same_tab = edit.writer == old.writer
-    if (same_tab and edit.sequence < old.sequence) or (text == old.text and not same_tab):
+    unchanged = (text, edit.basis) == (old.text, old.basis)
+    if (same_tab and edit.sequence < old.sequence) or (unchanged and not same_tab):
         return Saved(old.revision)
     if edit.revision != old.revision and not same_tab and old.text:
         tasks.set_aside(db, task, text, edit.writer)
@@ -59,8 +61,8 @@ def apply_edit(db: Connection, task: Task, edit: Edit) -> Saved:
         tasks.set_aside(db, task, old.text)
     if not old.revision:
         note_seen(db, task.account_id, [task.charter_id], Shown.OWN_TEXT)
-    revision = old.revision + (text != old.text)
-    tasks.write_draft(db, task, Draft(revision, edit.writer, edit.sequence, now, text))
+    revision = old.revision + (not unchanged)
+    tasks.write_draft(db, task, Draft(revision, edit.writer, edit.sequence, now, text, edit.basis))
     return Saved(revision)
 
 
@@ -69,9 +71,12 @@ def _cut(old: str, new: str) -> int:
     return len(old) - min(Prefix.similarity(old, new) + Postfix.similarity(old, new), len(new))
 
 
-def renew_lease(collection: Collection, actor: Actor, token: str) -> None:
+def renew_lease(collection: Collection, actor: Actor, token: str) -> Draft:
+    """Returns the stored draft, from which an idle tab learns that another has saved."""
     with collection.writing() as db:
-        tasks.renew_lease(db, own_task(db, actor, token))
+        task = own_task(db, actor, token)
+        tasks.renew_lease(db, task)
+        return tasks.draft_of(db, task)
 
 
 def earlier_texts(collection: Collection, actor: Actor, token: str) -> list[tuple[float, str, str]]:

@@ -5,7 +5,7 @@ from enum import Enum
 
 from chartadate.access.roles import Actor
 from chartadate.crowd.reliability import Skill, Trial, learn_skill
-from chartadate.crowd.versions import APPROVALS, SUBMISSIONS, Version, VersionKind
+from chartadate.crowd.versions import APPROVALS, SUBMISSIONS, Version, VersionKind, origins
 from chartadate.store.charters import Page, list_charters, pages_of
 from chartadate.store.collection import Collection
 from chartadate.store.desk import guesses, tasks, transcriptions
@@ -80,10 +80,11 @@ def _piece(task: Task, draft: Draft, reference: str, page: Page, versions: list[
 
 
 def _verdict(submission: Version, versions: list[Version]) -> Version | None:
+    usable = origins(versions)
     for version in versions:
         if version.id > submission.id and not version.blocked:
             returned = version.kind is VersionKind.RETURNED and version.subject_id == submission.id
-            if returned or (version.kind in APPROVALS and version.text):
+            if returned or (version.kind in APPROVALS and version.text and version.id in usable):
                 return version
     return None
 

@@ -73,9 +73,16 @@ def _resume(db: Connection, actor: Actor, earlier: list[Task], language: str) ->
         if charter is None or language not in ("", charter.language):
             continue
         if _still_worth_doing(db, actor, task):
-            return tasks.open_task(db, task.account_id, task.charter_id, task.work)
+            return reopen(db, task)
         tasks.close_task(db, task, "done")
     return None
+
+
+def reopen(db: Connection, task: Task) -> Task:
+    """One whose text is in holds no lease, or they would fill a second transcriber's place too."""
+    submitted = {version.account_id for version in current_round(db, task.charter_id).submissions}
+    lease = task.work is not Work.TRANSCRIBE or task.account_id not in submitted
+    return tasks.open_task(db, task.account_id, task.charter_id, task.work, lease=lease)
 
 
 def _still_worth_doing(db: Connection, actor: Actor, task: Task) -> bool:

@@ -3,10 +3,11 @@
 from sqlite3 import Connection
 
 from chartadate.crowd.consensus import crowd_text
-from chartadate.crowd.versions import Round, VersionKind, credited, rounds
+from chartadate.crowd.versions import Round, Version, VersionKind, makers, rounds
 from chartadate.store.collection import Collection
 from chartadate.store.desk import guesses, transcriptions
 from chartadate.store.desk.transcriptions import versions_by_charter, versions_of
+from chartadate.store.people.accounts import credited_names
 from chartadate.workflows.dating.estimates import refresh_estimates
 
 
@@ -21,14 +22,25 @@ def account_changed(collection: Collection, account_id: int) -> None:
     refresh_estimates(collection, sorted(guessed_at.union(worked_on)))
 
 
+def complete_blocks(collection: Collection) -> None:
+    """Take out blocked work that a crash or an earlier release has left in use."""
+    for charter_id, text in collection.read(transcriptions.texts_with_blocked_work).items():
+        if text != crowd_text(rounds(collection.read(versions_of, charter_id))):
+            with collection.writing() as db:
+                _settle(db, charter_id)
+
+
 def current_round(db: Connection, charter_id: int) -> Round:
     return rounds(versions_of(db, charter_id))[-1]
 
 
 def contributors(db: Connection) -> dict[int, list[str]]:
-    """The people to credit for each charter's text."""
+    """The makers of each charter's text who have agreed to be named."""
+    agreed = credited_names(db)
+    if not agreed:
+        return {}
     names = {
-        charter_id: credited(rounds(versions))
+        charter_id: [agreed[account] for account in makers(versions) if account in agreed]
         for charter_id, versions in versions_by_charter(db, None).items()
     }
     return {charter_id: people for charter_id, people in names.items() if people}
@@ -46,6 +58,11 @@ def add_version(
     added = transcriptions.insert_version(db, charter_id, account_id, kind, text, note, subject_id)
     _settle(db, charter_id)
     return added
+
+
+def undo_version(db: Connection, version: Version) -> None:
+    transcriptions.mark_undone(db, version.id)
+    _settle(db, version.charter_id)
 
 
 def _settle(db: Connection, charter_id: int) -> None:

@@ -20,6 +20,7 @@ from chartadate.workflows.dating.evidence import evidence_of
 from chartadate.workflows.dating.models import predict
 from chartadate.workflows.desk.checks import checked_note, own_task
 from chartadate.workflows.desk.drafts import Edit, Saved, apply_edit
+from chartadate.workflows.desk.queue import reopen
 from chartadate.workflows.desk.rankings import rankings_of
 from chartadate.workflows.desk.specimens import DatedSpecimen, show_specimens
 from chartadate.workflows.desk.texts import add_version
@@ -60,7 +61,7 @@ def take_up(collection: Collection, actor: Actor, token: str) -> Task:
     with collection.writing() as db:
         task = own_task(db, actor, token, Work.TRANSCRIBE)
         charter_of(db, task)
-        return tasks.open_task(db, task.account_id, task.charter_id, task.work)
+        return reopen(db, task)
 
 
 def charter_of(db: Connection, task: Task) -> Charter:

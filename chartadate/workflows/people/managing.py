@@ -90,9 +90,11 @@ def set_role(collection: Collection, actor: Actor, account_id: int, role: Role) 
 
 
 def set_blocked(collection: Collection, actor: Actor, account_id: int, blocked: bool) -> None:
-    """Blocking signs a person out and takes their work out of texts and estimates."""
+    """Blocking signs a person out and takes their work out of texts and estimates.
+
+    A deleted account can be blocked too, since its work stays.
+    """
     with writing_as(collection, actor, Role.ARCHIVIST) as db:
-        _existing(db, account_id)
         if blocked:
             stand_down(db, account_id)
             tokens.end_sessions(db, account_id)
@@ -135,6 +137,11 @@ def _existing(db: Connection, account_id: int) -> Account:
 def everyone(collection: Collection, actor: Actor) -> list[Account]:
     with reading_as(collection, actor, Role.ARCHIVIST) as db:
         return accounts.list_accounts(db)
+
+
+def work_done(collection: Collection, actor: Actor, account_id: int) -> tuple[int, int, int, float]:
+    with reading_as(collection, actor, Role.ARCHIVIST) as db:
+        return accounts.work_done(db, account_id)
 
 
 def invitations(collection: Collection, actor: Actor) -> list[Link]:

@@ -9,7 +9,7 @@ from chartadate.access.roles import Actor, Role
 from chartadate.errors import ChartadateError, NotAllowedError
 from chartadate.store.charters import list_charters
 from chartadate.store.collection import Collection
-from chartadate.store.desk import guesses, tasks, transcriptions
+from chartadate.store.desk import flags, guesses, tasks, transcriptions
 from chartadate.store.people import accounts, tokens
 from chartadate.store.people.accounts import Account
 from chartadate.workflows.people.managing import stand_down
@@ -47,6 +47,12 @@ def set_on_leaderboard(collection: Collection, actor: Actor, listed: bool) -> No
         accounts.update(db, account.id, on_leaderboard=listed)
 
 
+def set_credited(collection: Collection, actor: Actor, credited: bool) -> None:
+    account = own_account(collection, actor)
+    with writing_as(collection, actor, Role.VOLUNTEER) as db:
+        accounts.update(db, account.id, credited=credited)
+
+
 def personal_data(collection: Collection, actor: Actor) -> bytes:
     """All that the collection holds about a person, as JSON."""
     account = own_account(collection, actor)
@@ -55,6 +61,7 @@ def personal_data(collection: Collection, actor: Actor) -> bytes:
         "role": account.role.name.lower(),
         "joined": datetime.fromtimestamp(account.created_at, UTC).isoformat(timespec="seconds"),
         "on_leaderboard": account.on_leaderboard,
+        "named_in_exports": account.credited,
     }
     data = {"account": details, **_personal_work(collection, account.id)}
     return json.dumps(data, ensure_ascii=False, indent=2).encode()
@@ -79,6 +86,8 @@ def _personal_work(collection: Collection, account_id: int) -> dict[str, list[di
         worked_on = transcriptions.charters_worked_on(db, account_id)
         versions = transcriptions.versions_by_charter(db, worked_on)
         drafts = tasks.drafts_of(db, account_id)
+        earlier = [(task, tasks.earlier_drafts(db, task)) for task, _ in drafts]
+        own_flags = flags.flags_by(db, account_id)
         own_guesses = guesses.guesses_by(db, [account_id])
     references = {charter.id: charter.reference for charter in shown}
 
@@ -98,6 +107,10 @@ def _personal_work(collection: Collection, account_id: int) -> dict[str, list[di
             for task, draft in drafts
             if draft.text
         ],
+        "earlier_drafts": [
+            entry(task.charter_id, at, text=text) for task, texts in earlier for at, text in texts
+        ],
+        "flags": [entry(charter_id, at, note=note) for charter_id, at, note in own_flags],
         "guesses": [
             entry(guess.charter_id, guess.created_at, years=str(guess.years), made=guess.made.value)
             for guess in own_guesses

@@ -83,7 +83,12 @@ def sign_out(collection: Collection, token: str) -> None:
 
 
 def sign_up(
-    collection: Collection, name: str, password: str, address: str, link_token: str = ""
+    collection: Collection,
+    name: str,
+    password: str,
+    address: str,
+    link_token: str = "",
+    credited: bool = False,
 ) -> str:
     """Make an account and sign it in. It is a volunteer's, unless the link says otherwise."""
     name = clean_name(name)
@@ -98,7 +103,8 @@ def sign_up(
     with collection.writing() as db:
         link = _admitting_link(db, link_token)
         require_free_name(db, name)
-        actor = accounts.add_account(db, name, password_hash, link.role if link else Role.VOLUNTEER)
+        role = link.role if link else Role.VOLUNTEER
+        actor = accounts.add_account(db, name, password_hash, role, credited)
         if link:
             tokens.use_link(db, link.id)
         assert actor.account_id is not None
@@ -140,7 +146,8 @@ def _open_link(db: Connection, token: str) -> Link:
 
 
 def require_free_name(db: Connection, name: str) -> None:
-    if accounts.find_account(db, name):
+    reserved = accounts.name_key(name).startswith(accounts.name_key(accounts.FORMER))
+    if reserved or accounts.find_account(db, name):
         raise ChartadateError(f"The name {name} is taken. Please choose another.")
 
 

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from chartadate.access.roles import OPERATOR, Role
 from chartadate.formats.records import CharterRecord
+from chartadate.workflows.exporting.exports import prepare_download
 from chartadate.workflows.importing.imports import import_records
 from tests.support.people import PASSWORD, make_account
 from tests.support.running import settle
@@ -62,9 +63,15 @@ def test_a_volunteer_joins_changes_their_password_and_leaves(portal, browser):
     page.get_by_role("link", name="Sign in or join").click()
     page.get_by_role("link", name="New here?").click()
     expect(page.get_by_role("button", name="Join")).to_be_visible()
+    consent = page.get_by_label("Credit me in exports")
+    expect(consent).not_to_be_checked()
+    consent.check()
     send_form(page, "Åsa")
     expect(page.get_by_role("heading", name="My account")).to_be_visible()
 
+    expect(consent).to_be_checked()
+    page.get_by_text("Credit me in exports").click()
+    settle(page)
     page.get_by_text("Show my name on the leaderboard").click()
     page.get_by_label("Present password").fill(PASSWORD)
     page.get_by_label("New password").fill("a new password")
@@ -75,6 +82,7 @@ def test_a_volunteer_joins_changes_their_password_and_leaves(portal, browser):
         page.get_by_role("button", name="Download my data").click()
     account = json.loads(download.value.path().read_bytes())["account"]
     assert (account["name"], account["on_leaderboard"]) == ("Åsa", True)
+    assert account["named_in_exports"] is False
 
     page.get_by_text("Delete my account", exact=True).click()
     page.get_by_label("Your password, to be sure").fill("a new password")
@@ -108,6 +116,26 @@ def test_an_archivist_invites_resets_and_blocks(portal, browser):
     portal.go(guest, "sign_in")
     send_form(guest, "Åsa", "a new password")
     expect(guest.get_by_text("This account has been blocked")).to_be_visible()
+
+
+def test_links_to_a_report_and_an_export_lead_through_signing_in(portal, browser):
+    archivist = portal.actor(Role.ARCHIVIST)
+    prepare_download(portal.collection, archivist, "charters", "csv")
+    page = portal.visit(browser, Role.VISITOR, "report", id="A1")
+    send_form(page, archivist.name)
+    expect(page.get_by_role("heading", name="Dating report: A1")).to_be_visible()
+
+    page = portal.visit(browser, Role.VISITOR, "exported/charters.csv")
+    send_form(page, archivist.name)
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download charters").click()
+    assert b"Sciant omnes" in download.value.path().read_bytes()
+
+    page = portal.visit(browser, Role.VOLUNTEER)
+    assert page.goto(portal.url("report", id="A1")).status == 403
+    expect(page.get_by_role("main")).to_contain_text("Only archivists can see this")
+    page.get_by_role("link", name="Go to the portal").click()
+    expect_signed_in(page, "Volunteer, volunteer")
 
 
 def test_signing_in_never_leads_to_another_site(portal, browser):

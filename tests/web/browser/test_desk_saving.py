@@ -3,10 +3,13 @@
 import pytest
 from playwright.sync_api import expect
 
+from chartadate.access.roles import VISITOR
 from chartadate.store.desk import tasks
-from chartadate.workflows.people.signing_in import sign_out
-from tests.support.desks import stock, text_of
-from tests.support.people import cookies_of, make_account
+from chartadate.workflows.desk.checks import LONGEST_TEXT
+from chartadate.workflows.desk.drafts import save_draft
+from chartadate.workflows.people.signing_in import actor_of, sign_out
+from tests.support.desks import edit_of, stock, text_of
+from tests.support.people import PASSWORD, cookies_of, make_account
 from tests.support.running import Portal
 
 SAVE = "**/api/desk/save"
@@ -15,7 +18,7 @@ SAVE = "**/api/desk/save"
 @pytest.fixture(scope="module")
 def running(browser, tmp_path_factory):
     portal = Portal(tmp_path_factory.mktemp("saving"))
-    stock(portal.collection, *(f"charter {number}" for number in range(12)))
+    stock(portal.collection, *(f"charter {number}" for number in range(24)))
     with portal:
         yield portal
 
@@ -141,8 +144,13 @@ def test_typing_goes_on_while_the_server_is_killed_and_restarted(portal, actor, 
     expect(box(page)).to_have_value(typed)
 
 
-def test_being_signed_out_loses_nothing(portal, actor, page):
+def cookie_of(page):
     (cookie,) = [c for c in page.context.cookies() if c["name"].startswith("chartadate")]
+    return cookie
+
+
+def test_being_signed_out_loses_nothing(portal, actor, page):
+    cookie = cookie_of(page)
     sign_out(portal.collection, cookie["value"])
     page.keyboard.type("Omnibus")
     expect(page.get_by_text("You have been signed out")).to_be_visible()
@@ -150,6 +158,66 @@ def test_being_signed_out_loses_nothing(portal, actor, page):
     page.context.add_cookies([cookie | {"value": token}])
     expect(status(page)).to_have_text("Saved")
     assert stored(portal, actor) == ["Omnibus"]
+
+
+@pytest.mark.parametrize("then", ["My work", "Sign out"])
+def test_signing_in_again_in_a_new_tab_counts_in_the_first(portal, actor, page, then):
+    sign_out(portal.collection, cookie_of(page)["value"])
+    page.keyboard.type("Omnibus")
+    with page.expect_popup() as opening:
+        page.get_by_role("link", name="Sign in in a new tab").click()
+    opening.value.get_by_label("Name").fill(actor.name)
+    opening.value.get_by_label("Password", exact=True).fill(PASSWORD)
+    opening.value.keyboard.press("Enter")
+    expect(status(page)).to_have_text("Saved")
+    token = cookie_of(page)["value"]
+    page.get_by_test_id("stSidebar").get_by_text(then, exact=True).click()
+    if then == "My work":
+        expect(page.get_by_role("heading", name="My work")).to_be_visible()
+    else:
+        expect(page.get_by_test_id("stSidebar").get_by_role("link", name="Sign in")).to_be_visible()
+        assert actor_of(portal.collection, token) == VISITOR
+
+
+@pytest.mark.parametrize("storage", ["on", "off"])
+def test_signing_out_sends_the_last_words_first(portal, actor, page, storage):
+    if storage == "off":
+        page.evaluate("() => { Storage.prototype.setItem = null }")
+    # No timer may save them meanwhile.
+    page.evaluate("""() => {
+        const wait = setTimeout;
+        window.setTimeout = (action, ms) => wait(action, ms > 300 ? 1e9 : ms);
+    }""")
+    page.keyboard.insert_text("Omnibus")
+    page.get_by_role("button", name="Sign out").click()
+    expect(page.get_by_test_id("stSidebar").get_by_role("link", name="Sign in")).to_be_visible()
+    assert stored(portal, actor) == ["Omnibus"]
+
+
+@pytest.mark.parametrize("other", ["tab", "device"])
+def test_an_idle_tab_learns_that_its_text_was_replaced(portal, actor, page, other):
+    box(page).fill("mine")
+    expect(status(page)).to_have_text("Saved")
+    if other == "tab":
+        box(another_tab(portal, page)).fill("theirs")
+    else:
+        ((task, _),) = portal.collection.read(tasks.drafts_of, actor.account_id)
+        save_draft(portal.collection, actor, task.token, edit_of(portal.collection, task, "theirs"))
+        page.evaluate("dispatchEvent(new Event('focus'))")
+    expect(status(page)).to_have_text("Changed in another tab")
+    page.get_by_role("button", name="Use that text").click()
+    expect(box(page)).to_have_value("theirs")
+    expect(status(page)).to_have_text("Saved")
+
+
+def test_a_text_that_is_refused_is_not_promised(portal, actor, page):
+    box(page).fill("x " * LONGEST_TEXT)
+    expect(status(page)).to_have_text("Not saved")
+    expect(page.locator(".warning")).to_contain_text("limit is 50,000")
+    expect(page.locator(".warning")).not_to_contain_text("will be sent")
+    box(page).fill("shorter")
+    expect(status(page)).to_have_text("Saved")
+    assert stored(portal, actor) == ["shorter"]
 
 
 def test_two_tabs_never_overwrite_each_other(portal, actor, page):

@@ -1,6 +1,7 @@
 """The volunteer's whole task: by keyboard, at tablet width, accessible, and blind."""
 
 import re
+import shutil
 from pathlib import Path
 
 import pytest
@@ -218,6 +219,13 @@ def test_review_return_approve_and_revert(browser, collection, start_portal):
     expect(page.get_by_text("An earlier text restored")).to_be_visible()
     settle(page)
     assert text_of(collection, "A") == texts[0]
+
+
+def test_the_desk_says_when_a_photograph_is_missing(browser, collection, start_portal):
+    stock(collection, "A")
+    shutil.rmtree(collection.folder / "images")
+    page = start_portal(collection.folder).visit(browser, Role.VOLUNTEER, "transcribe")
+    expect(page.get_by_text("This photograph is missing or damaged")).to_be_visible()
 
 
 def test_the_archivists_guide_reaches_the_desk(browser, collection, start_portal):

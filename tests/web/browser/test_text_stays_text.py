@@ -147,6 +147,7 @@ def test_a_page_shows_markup_as_text_and_asks_no_other_host(portal, watched, nam
     faults.clear()
     portal.go(page, "" if name == "home" else name, **QUERIES.get(name, {}))
     if name in ("transcribe", "quick_guess", "review"):
+        page.locator(".desk-root[data-step]:not([data-step=loading])").wait_for()
         page.wait_for_load_state("networkidle")
     expect(page.get_by_test_id("stSidebar")).to_contain_text("<i>zq</i> **zq** [zq](/zq)")
     typed = page.get_by_test_id("stMain").get_by_text("**zq** [zq](/zq)")

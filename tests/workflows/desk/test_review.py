@@ -3,18 +3,21 @@ import json
 import pytest
 
 from chartadate.access.roles import OPERATOR
+from chartadate.dates.ranges import YearRange
 from chartadate.errors import ChartadateError, NotAllowedError
 from chartadate.store.desk.tasks import Work
 from chartadate.store.desk.transcriptions import progress_counts
 from chartadate.store.people import accounts
 from chartadate.workflows.desk import reviewing
+from chartadate.workflows.desk.drafts import renew_lease, save_draft
+from chartadate.workflows.desk.guesses import crowd_guesses
 from chartadate.workflows.desk.my_work import PieceStatus, everyones_progress, my_transcriptions
 from chartadate.workflows.desk.queue import Lull, next_task
 from chartadate.workflows.desk.settings import DeskSettings, change_desk_settings
-from chartadate.workflows.desk.texts import account_changed, contributors
-from chartadate.workflows.desk.transcribing import lay_out
-from chartadate.workflows.people.managing import set_password
-from chartadate.workflows.people.own_account import delete_account, personal_data
+from chartadate.workflows.desk.texts import account_changed, complete_blocks, contributors
+from chartadate.workflows.desk.transcribing import flag_unreadable, lay_out, make_guess, take_up
+from chartadate.workflows.people.managing import everyone, set_blocked, set_password, work_done
+from chartadate.workflows.people.own_account import delete_account, personal_data, set_credited
 from tests.support.desks import (
     approve,
     edit_of,
@@ -23,6 +26,7 @@ from tests.support.desks import (
     open_review,
     photographed,
     stock,
+    task_at,
     text_of,
     transcribe,
 )
@@ -38,7 +42,8 @@ def block(collection, actor, blocked=True):
 
 
 def credited(collection):
-    with collection.reading() as db:
+    with collection.writing() as db:
+        db.execute("UPDATE accounts SET credited = NOT deleted")
         return list(contributors(db).values())
 
 
@@ -117,9 +122,9 @@ def test_a_review_of_a_text_that_has_changed_since_is_refused(collection, ada, b
     transcribe(collection, ada, "A", "Omnibus")
     review = open_review(collection, bo, "A")
     transcribe(collection, ada, "A", "Omnibus salutem")
-    edit = edit_of(collection, review.task, "Omnibus")
+    edit = edit_of(collection, review.task, "Omnibus", review.basis)
     with pytest.raises(ChartadateError, match="since you opened it"):
-        reviewing.approve(collection, bo, review.task.token, edit, review.last_version)
+        reviewing.approve(collection, bo, review.task.token, edit)
     assert text_of(collection, "A") == "Omnibus salutem"
 
 
@@ -177,6 +182,145 @@ def test_a_deleted_accounts_text_stays_unnamed_and_its_drafts_go(collection, ada
         assert db.execute("SELECT * FROM drafts").fetchall() == []
     account_changed(collection, ada.account_id)
     assert (text_of(collection, "A"), credited(collection)) == ("Omnibus", [])
+
+
+def test_a_returned_transcription_does_not_uphold_a_vandals_text(collection, people, archivist):
+    ada, bo, vandal, _ = people
+    stock(collection, "A")
+    transcribe(collection, ada, "A", "Omnibus")
+    give_back(collection, bo, "A")
+    transcribe(collection, vandal, "A", "Omnibus rubbish")
+    approve(collection, bo, "A")
+    approval = versions(collection, archivist)[-1]
+    reviewing.restore(collection, archivist, approval.charter_id, approval.id)
+    block(collection, vandal)
+    assert text_of(collection, "A") == ""
+    with pytest.raises(ChartadateError, match="blocked account"):
+        reviewing.restore(collection, archivist, approval.charter_id, approval.id)
+
+
+def test_the_text_before_a_vandals_comes_back(collection, people, archivist):
+    ada, bo, vandal, _ = people
+    stock(collection, "A")
+    transcribe(collection, ada, "A", "Omnibus salutem")
+    approve(collection, bo, "A")
+    transcribe(collection, vandal, "A", "Omnibus")
+    approve(collection, archivist, "A", "Omnibus")
+    block(collection, vandal)
+    assert text_of(collection, "A") == "Omnibus salutem"
+
+
+def test_an_approval_falls_only_if_it_took_a_blocked_accounts_words(collection, people):
+    ada, bo, vandal, _ = people
+    stock(collection, "A", "B", needed=2)
+    for reference, approved in (("A", "Omnibus salutem rubbish"), ("B", "Omnibus salutes")):
+        transcribe(collection, ada, reference, "Omnibus salutm")
+        transcribe(collection, vandal, reference, "Omnibus salutem rubbish")
+        approve(collection, bo, reference, approved)
+    block(collection, vandal)
+    assert [text_of(collection, key) for key in "AB"] == ["Omnibus salutm", "Omnibus salutes"]
+    # The vandal had this word too, but the reviewer is no longer shown that.
+    approve(collection, bo, "A", "Omnibus salutem")
+    assert text_of(collection, "A") == "Omnibus salutem"
+
+
+def test_a_review_that_showed_blocked_work_is_refused(collection, people):
+    stock(collection, "A", needed=2)
+    transcribe(collection, people[0], "A", "Omnibus")
+    transcribe(collection, people[1], "A", "Omnibus rubbish")
+    review = open_review(collection, people[2], "A")
+    block(collection, people[1])
+    edit = edit_of(collection, review.task, review.proposal.text, review.basis)
+    with pytest.raises(ChartadateError, match="since you opened it"):
+        reviewing.approve(collection, people[2], review.task.token, edit)
+
+
+def test_a_block_that_was_cut_short_is_completed(collection, ada):
+    stock(collection, "A")
+    transcribe(collection, ada, "A", "rubbish")
+    with collection.writing() as db:
+        accounts.update(db, ada.account_id, blocked=True)
+    complete_blocks(collection)
+    assert text_of(collection, "A") == ""
+
+
+def test_a_deleted_account_can_be_blocked(collection, ada, bo):
+    stock(collection, "A")
+    make_guess(collection, ada, task_at(collection, ada, "A").token, YearRange(1000, 1001))
+    transcribe(collection, ada, "A", "rubbish")
+    for actor in (ada, bo):
+        delete_account(collection, actor, PASSWORD)
+    (former,) = [person for person in everyone(collection, OPERATOR) if person.deleted]
+    assert former.name == f"Former volunteer {ada.account_id}"
+    assert work_done(collection, OPERATOR, former.id)[:3] == (1, 1, 0)
+    assert crowd_guesses(collection)
+    set_blocked(collection, OPERATOR, former.id, True)
+    assert (text_of(collection, "A"), crowd_guesses(collection)) == ("", {})
+    with pytest.raises(ChartadateError, match="has been deleted"):
+        set_password(collection, OPERATOR, former.id, PASSWORD)
+
+
+def test_an_approval_can_be_undone_by_its_reviewer_until_somebody_goes_on(collection, people):
+    ada, bo, cai, _ = people
+    stock(collection, "A")
+    transcribe(collection, ada, "A", "Omnibus")
+    own, others = (task_at(collection, actor, "A", Work.REVIEW) for actor in (bo, cai))
+    approve(collection, bo, "A", "Omnibus corrected")
+    with pytest.raises(ChartadateError, match="cannot be undone"):
+        reviewing.undo_approval(collection, cai, others.token)
+    for _ in range(2):  # the second time, because the answer was lost
+        reviewing.undo_approval(collection, bo, own.token)
+    assert (text_of(collection, "A"), credited(collection)) == ("Omnibus", [["Ada"]])
+    assert my_transcriptions(collection, ada)[0].status is PieceStatus.SUBMITTED
+    review = open_review(collection, bo, "A")
+    assert (review.draft.text, review.draft.basis) == ("Omnibus corrected", review.basis)
+    approve(collection, bo, "A")
+    transcribe(collection, ada, "A", "Omnibus salutem")
+    with pytest.raises(ChartadateError, match="cannot be undone"):
+        reviewing.undo_approval(collection, bo, own.token)
+
+
+def test_going_back_credits_those_who_made_that_text(collection, people, archivist):
+    stock(collection, "A")
+    transcribe(collection, people[0], "A", "Omnibus")
+    approve(collection, people[1], "A", "Omnibus corrected")
+    transcribe(collection, people[2], "A", "Too late")
+    first, corrected, _ = versions(collection, archivist)
+    for version, names in ((first, ["Ada"]), (corrected, ["Ada", "Bo"])):
+        reviewing.restore(collection, archivist, version.charter_id, version.id)
+        assert credited(collection) == [names]
+
+
+def test_exports_name_only_those_who_agree(collection, ada, bo):
+    stock(collection, "A")
+    transcribe(collection, ada, "A", "Omnibus")
+    approve(collection, bo, "A", "Omnibus corrected")
+    assert collection.read(contributors) == {}
+    set_credited(collection, bo, True)
+    assert collection.read(contributors) == {id_of(collection, "A"): ["Bo"]}
+    set_credited(collection, bo, False)
+    assert collection.read(contributors) == {}
+
+
+def test_reading_ones_own_finished_text_keeps_nobody_out(collection, ada, bo):
+    stock(collection, "A", needed=2)
+    task = transcribe(collection, ada, "A", "Omnibus")
+    take_up(collection, ada, task.token)
+    renew_lease(collection, ada, task.token)
+    save_draft(collection, ada, task.token, edit_of(collection, task, "Omnibus sal"))
+    assert next_task(collection, ada, Work.TRANSCRIBE).token == task.token
+    assert next_task(collection, bo, Work.TRANSCRIBE).charter_id == task.charter_id
+
+
+def test_ones_own_data_holds_earlier_drafts_and_flags(collection, ada):
+    stock(collection, "A")
+    task = task_at(collection, ada, "A")
+    for text in ("Omnibus " * 20, "x"):
+        save_draft(collection, ada, task.token, edit_of(collection, task, text))
+    flag_unreadable(collection, ada, task.token, "blurred")
+    data = json.loads(personal_data(collection, ada))
+    assert [draft["text"] for draft in data["earlier_drafts"]] == ["Omnibus " * 20]
+    assert [(flag["note"], flag["charter"]) for flag in data["flags"]] == [("blurred", None)]
 
 
 def test_progress_and_a_leaderboard_of_those_who_asked(collection, people):

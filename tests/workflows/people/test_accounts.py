@@ -244,7 +244,7 @@ def test_a_person_can_take_their_data_and_leave(collection, volunteer, transcrib
     with collection.reading() as db:
         assert texts_of(db)[transcribed] == TEXT
         assert not contributors(db)
-        assert not list_accounts(db)
+        assert [account.name for account in list_accounts(db)] == ["Former volunteer 1"]
         everything = all_rows(db).casefold()
     assert "åsa" not in everything
     assert "argon2" not in everything

@@ -13,15 +13,18 @@ COOKIE_DAYS = 400
 LARGEST_FORM = 4_000
 
 
+def _end_session(call: Call) -> None:
+    if token := call.request.cookies.get(cookie_name(call.collection)):
+        signing_in.sign_out(call.collection, token)
+
+
 def _signed_in(call: Call, token: str) -> Response:
-    name = cookie_name(call.collection)
-    if earlier := call.request.cookies.get(name):
-        signing_in.sign_out(call.collection, earlier)
+    _end_session(call)
     # The origin shows HTTPS even behind a proxy that does not say so.
     origin = call.request.headers.get("origin", "")
     response = JSONResponse({})
     response.set_cookie(
-        name,
+        cookie_name(call.collection),
         token,
         max_age=COOKIE_DAYS * DAY,
         path=url(""),
@@ -42,7 +45,19 @@ def sign_in(call: Call) -> Response:
 def sign_up(call: Call) -> Response:
     name, password = call.field("name", str), call.field("password", str)
     link = call.optional("link", str) or ""
-    return _signed_in(call, signing_in.sign_up(call.collection, name, password, call.address, link))
+    credited = bool(call.optional("credited", bool))
+    token = signing_in.sign_up(call.collection, name, password, call.address, link, credited)
+    return _signed_in(call, token)
+
+
+@route("/api/sign-out", Role.VISITOR, "POST", largest_body=LARGEST_FORM)
+def sign_out(call: Call) -> None:
+    _end_session(call)
+
+
+@route("/api/signed-in", Role.VISITOR, "POST", largest_body=LARGEST_FORM)
+def is_signed_in(call: Call) -> bool:
+    return call.actor.role is not Role.VISITOR
 
 
 @route("/api/reset", Role.VISITOR, "POST", largest_body=LARGEST_FORM)

@@ -1,9 +1,8 @@
 """What an archivist takes away: a charter's printable report, and a prepared export."""
 
-from starlette.responses import FileResponse, HTMLResponse, PlainTextResponse, Response
+from starlette.responses import FileResponse, HTMLResponse, Response
 
 from chartadate.access.roles import Role
-from chartadate.errors import ChartadateError
 from chartadate.web.server.routing import Call, route
 from chartadate.web.views.report import report_html
 from chartadate.workflows.dating.cases import open_charter
@@ -13,12 +12,8 @@ from chartadate.workflows.permissions import RESULTS
 
 @route("/report", RESULTS, calls_a_minute=30)
 def report(call: Call) -> Response:
-    try:
-        case = open_charter(*call.who, call.request.query_params.get("id", ""))
-        return HTMLResponse(report_html(case, call.actor))
-    except ChartadateError as error:
-        # A person reads this in a browser tab, so it is not JSON.
-        return PlainTextResponse(str(error), 400)
+    case = open_charter(*call.who, call.request.query_params.get("id", ""))
+    return HTMLResponse(report_html(case, call.actor))
 
 
 @route("/exported/{name}", Role.ARCHIVIST)

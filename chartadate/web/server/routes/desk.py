@@ -22,7 +22,7 @@ from chartadate.workflows.desk.drafts import Edit, Saved
 from chartadate.workflows.desk.queue import Lull, Offer
 from chartadate.workflows.desk.rankings import rankings_of
 
-LONGEST_WRITER = 64
+LONGEST_KEY = 64
 
 Option = TypeVar("Option", bound=StrEnum)
 log = logging.getLogger(__name__)
@@ -45,9 +45,10 @@ def _token(call: Call) -> str:
 
 
 def _edit(call: Call) -> Edit:
-    writer = call.field("writer", str)[:LONGEST_WRITER]
+    writer = call.field("writer", str)[:LONGEST_KEY]
+    basis = (call.optional("basis", str) or "")[:LONGEST_KEY]
     revision, sequence = call.field("revision", int), call.field("sequence", int)
-    return Edit(call.field("text", str), revision, writer, sequence)
+    return Edit(call.field("text", str), revision, writer, sequence, basis)
 
 
 def _saved(saved: Saved) -> Message:
@@ -56,6 +57,14 @@ def _saved(saved: Saved) -> Message:
 
 def _desk(call: Call, token: str) -> Message:
     return {"task": desk_messages.desk_message(transcribing.lay_out(*call.who, token))}
+
+
+def _review(call: Call, token: str) -> Message:
+    return {"task": desk_messages.review_message(reviewing.lay_out_review(*call.who, token))}
+
+
+def _languages(call: Call) -> Message:
+    return {"languages": rankings_of(call.collection).languages}
 
 
 def _then_date_again(call: Call, message: Message | None = None) -> Response:
@@ -77,20 +86,17 @@ def next_charter(call: Call) -> Message:
     source = _choice(call, "source", Offer, Offer.QUEUE)
     language = call.optional("language", str) or ""
     task = queue.next_task(*call.who, work, language, source)
-    message: Message = {"languages": rankings_of(call.collection).languages}
+    message = _languages(call)
     if isinstance(task, Lull):
         skipped = queue.skipped_count(*call.who, work)
         return message | {"lull": task.value, "skipped": skipped}
-    if work is Work.REVIEW:
-        review = reviewing.lay_out_review(*call.who, task.token)
-        return message | {"task": desk_messages.review_message(review)}
-    return message | _desk(call, task.token)
+    return message | (_review if work is Work.REVIEW else _desk)(call, task.token)
 
 
 @_route("take-up", 60)
 def take_up(call: Call) -> Message:
     task = transcribing.take_up(*call.who, _token(call))
-    return {"languages": rankings_of(call.collection).languages} | _desk(call, task.token)
+    return _languages(call) | _desk(call, task.token)
 
 
 @_route("guess", 60)
@@ -128,8 +134,8 @@ def earlier(call: Call) -> list[Message]:
 
 
 @_route("lease", 60)
-def lease(call: Call) -> None:
-    drafts.renew_lease(*call.who, _token(call))
+def lease(call: Call) -> Message:
+    return desk_messages.draft_message(drafts.renew_lease(*call.who, _token(call)))
 
 
 @_route("skip", 120)
@@ -145,14 +151,20 @@ def flag(call: Call) -> None:
 
 @_route("approve", 60)
 def approve(call: Call) -> Response:
-    last, note = call.field("lastVersion", int), call.optional("note", str) or ""
-    saved = reviewing.approve(*call.who, _token(call), _edit(call), last, note)
+    note = call.optional("note", str) or ""
+    saved = reviewing.approve(*call.who, _token(call), _edit(call), note)
     return _then_date_again(call, _saved(saved))
+
+
+@_route("undo", 60)
+def undo(call: Call) -> Response:
+    reviewing.undo_approval(*call.who, _token(call))
+    return _then_date_again(call, _languages(call) | _review(call, _token(call)))
 
 
 @_route("return", 60)
 def return_submission(call: Call) -> Response:
-    version, last = call.field("version", int), call.field("lastVersion", int)
+    version, basis = call.field("version", int), call.field("basis", str)
     note = call.field("note", str)
-    reviewing.return_submission(*call.who, _token(call), version, last, note)
+    reviewing.return_submission(*call.who, _token(call), version, basis, note)
     return _then_date_again(call)

@@ -71,8 +71,12 @@ class Desk {
 
   listen() {
     const { viewer, root } = this;
-    const on = (target, type, listener) =>
-      target.addEventListener(type, listener, { signal: this.stopping.signal });
+    const on = (target, type, listener, capture = false) =>
+      target.addEventListener(type, listener, { capture, signal: this.stopping.signal });
+    // The second half of a double click would fall on the next step, or the next charter.
+    const once = (event) =>
+      event.detail > 1 && event.target.closest(".foot, .at-work") && event.stopPropagation();
+    on(root, "click", once, true);
     on(
       root,
       "keydown",
@@ -106,10 +110,15 @@ class Desk {
       root.style.setProperty("--top", `${Math.max(root.getBoundingClientRect().top, 56)}px`);
     on(window, "resize", fillWindow);
     fillWindow();
-    this.renewal = setInterval(
-      () => this.task && post("lease", { token: this.task.token }).catch(() => {}),
-      LEASE_RENEWAL,
-    );
+    const renew = () =>
+      this.task &&
+      (this.editor?.draft.renew() ?? post("lease", { token: this.task.token })).catch(() => {});
+    this.renewal = setInterval(renew, LEASE_RENEWAL);
+    on(window, "focus", renew);
+    // Another tab clears its copy of a text once the server has it.
+    on(window, "storage", ({ key, newValue }) => {
+      if (key?.includes(this.task?.token) && !newValue && !this.editor?.draft.conflict) renew();
+    });
   }
 
   stop() {
@@ -133,6 +142,12 @@ class Desk {
 
   async takeUp(token) {
     this.receive(await post("take-up", { token }));
+  }
+
+  async undoApproval(token) {
+    await this.editor?.draft.save();
+    this.receive(await post("undo", { token }));
+    this.news.textContent = "Your approval is undone.";
   }
 
   async leave(route, message = {}) {

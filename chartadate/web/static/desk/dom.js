@@ -15,6 +15,7 @@ const ICONS = {
   book: "M12 7C10 5 6 5 3.5 5.5v13C6 18 10 18 12 20c2-2 6-2 8.5-1.5v-13C18 5 14 5 12 7v13",
   flag: "M6 21V4h12l-3 4.5 3 4.5H6",
   skip: "M6 6l8 6-8 6zM18 6v12",
+  leave: "M11 4H4v16h7M9 12h11M16 8l4 4-4 4",
 };
 
 function fill(element, attributes, children) {

@@ -17,6 +17,14 @@ export async function sendLeftovers() {
   }
 }
 
+// The drafts of this tab that the server lacks. The browser's storage may not have them either.
+const unsent = new Set();
+
+export async function sendEverything() {
+  await Promise.all([...unsent].map((draft) => draft.save()));
+  await sendLeftovers();
+}
+
 export class Draft {
   /** The other tab's text and revision, while the volunteer has not chosen between the two. */
   conflict = null;
@@ -31,9 +39,12 @@ export class Draft {
   #timer;
   #sending = Promise.resolve();
 
-  constructor(token, { text, revision }) {
-    Object.assign(this, { token, text, revision });
-    const [leftover] = keptNames(`draft:${token}:`);
+  /** A review's draft has a `basis`, and never goes on from a text that had another. */
+  constructor(token, { text, revision, basis }) {
+    Object.assign(this, { token, text, revision, basis });
+    const leftover = keptNames(`draft:${token}:`).find(
+      (name) => (kept(name)?.basis ?? "") === basis,
+    );
     if (leftover) {
       this.revision = kept(leftover).revision;
       this.edit(kept(leftover).text);
@@ -50,13 +61,14 @@ export class Draft {
   }
 
   get #edit() {
-    const { token, text, revision } = this;
-    return { token, text, revision, writer: this.#writer, sequence: this.#sequence };
+    const { token, text, revision, basis } = this;
+    return { token, text, revision, basis, writer: this.#writer, sequence: this.#sequence };
   }
 
   edit(text) {
     this.text = text;
     this.#sequence += 1;
+    unsent.add(this);
     this.inBrowser = keep(this.#name, this.#edit);
     this.#due ??= performance.now() + LONGEST_WAIT;
     this.#saveIn(Math.min(PAUSE, this.#due - performance.now()));
@@ -81,6 +93,17 @@ export class Draft {
         if (![400, 413].includes(error.status)) this.#saveIn(RETRY);
         this.onchange();
       }
+    });
+  }
+
+  /** Renew the lease, and find out whether another tab or device has replaced this text. */
+  renew() {
+    return this.#inTurn(async () => {
+      const { text, revision } = await post("lease", { token: this.token });
+      if (this.unsaved || revision === this.revision) return;
+      this.conflict = text === this.text ? null : { text, revision };
+      if (!this.conflict) this.revision = revision;
+      this.onchange();
     });
   }
 
@@ -116,6 +139,7 @@ export class Draft {
     const { revision, conflict } = await post(route, { ...edit, ...message });
     this.failure = null;
     this.#committed = edit.sequence;
+    if (!this.unsaved) unsent.delete(this);
     this.conflict = conflict === null ? null : { text: conflict, revision };
     if (!this.conflict) this.revision = revision;
     keep(this.#name, this.unsaved || this.conflict ? this.#edit : undefined);

@@ -6,15 +6,21 @@ import { COMBINING, LETTERS, MARKS } from "./palette.js";
 import { portalUrl, post } from "./server.js";
 import { ALT, onShortcut } from "./shortcuts.js";
 
+// The server has answered, and waiting will not change its mind.
+const REFUSALS = [400, 403, 413];
+
 export class Editor {
   #saving = h("span.saving");
   #words = h("span.words");
   #warning = h("div.warning", { role: "alert" });
   #warned = "";
+  #untouched;
 
-  /** `start` stands in the box until there is a draft. */
-  constructor(task, label, start = "") {
-    this.draft = new Draft(task.token, { ...task.draft, text: task.draft.text || start });
+  /** `start` stands in the box until there is a draft of what the task now holds. */
+  constructor({ token, draft, basis = "" }, label, start = "") {
+    const text = (draft.basis === basis && draft.text) || start;
+    this.#untouched = text !== draft.text;
+    this.draft = new Draft(token, { text, revision: draft.revision, basis });
     this.box = h("textarea", {
       "aria-label": label,
       placeholder: "Type what you can read, line by line. It is saved as you go.",
@@ -102,8 +108,10 @@ export class Editor {
 
   #report() {
     const { conflict, failure, unsaved, inBrowser, revision, text } = this.draft;
-    let [state, words] = ["saved", revision ? "Saved" : ""];
-    if (failure) [state, words] = ["waiting", inBrowser ? "Kept in this browser" : "Not kept"];
+    this.#untouched &&= !unsaved;
+    let [state, words] = ["saved", revision && !this.#untouched ? "Saved" : ""];
+    if (REFUSALS.includes(failure?.status)) [state, words] = ["waiting", "Not saved"];
+    else if (failure) [state, words] = ["waiting", inBrowser ? "Kept in this browser" : "Not kept"];
     else if (conflict) [state, words] = ["waiting", "Changed in another tab"];
     else if (unsaved) [state, words] = ["saving", "Saving…"];
     this.#saving.dataset.state = state;
@@ -118,8 +126,11 @@ export class Editor {
   }
 
   #failure({ status, message }) {
+    if (REFUSALS.includes(status))
+      return h("p", {}, `${message} The text cannot be saved as it is, so keep a copy of it.`);
+    const when = status === 401 ? "if you sign in again" : "as soon as it can be";
     const safety = this.draft.inBrowser
-      ? "Carry on: your text is kept in this browser, and will be sent as soon as it can be."
+      ? `Carry on: your text is kept in this browser, and will be sent ${when}.`
       : "This browser cannot keep your text either, so leave this tab open or copy it.";
     if (status === 401) {
       const link = h("a", { href: portalUrl("sign_in"), target: "_blank" }, "Sign in in a new tab");
@@ -132,6 +143,7 @@ export class Editor {
     const takeTheirs = async () => {
       await this.draft.takeTheirs();
       this.box.value = this.draft.text;
+      this.box.dispatchEvent(new Event("change"));
       this.box.focus();
     };
     const keepMine = () => {
@@ -144,7 +156,7 @@ export class Editor {
         {},
         "Another tab or device saved this text. The one you do not choose is kept under Earlier drafts.",
       ),
-      h("blockquote.script", { tabindex: 0 }, text),
+      h("blockquote.script", { tabindex: 0 }, text || h("em", {}, "nothing")),
       h(
         "div.actions",
         {},

@@ -1,10 +1,8 @@
 // Reviewing: the disagreements, marked in a text to approve or correct.
 
 import { button, h, iconButton, openDialog, plural, show, troubleLine } from "./dom.js";
+import { findPlaces, placed, wordsOf } from "./places.js";
 import { post } from "./server.js";
-
-// Characters on either side by which a disputed place is found in the edited text.
-const CONTEXT = 12;
 
 const letter = (index) => String.fromCharCode(65 + index);
 
@@ -18,9 +16,25 @@ export function reviewSummary({ submissions, pieces, missing, standingText }) {
   return `${count}${waiting}${against}. Check the text against the image, and correct what you need to.`;
 }
 
+/** What the reviewer had typed before the transcriptions changed. */
+export function earlierDraft({ earlierDraft }) {
+  if (!earlierDraft) return null;
+  const words = earlierDraft.map(
+    ([kind, text]) => kind !== "removed" && (kind === "added" ? h("ins", {}, text) : text),
+  );
+  const note = h(
+    "div.note",
+    {},
+    "The transcription has changed, and the box holds the new one. This was your draft:",
+    button("Hide", () => note.remove(), ".plain"),
+    h("blockquote.script", { tabindex: 0 }, words),
+  );
+  return note;
+}
+
 /** Marks the disputed places in the editor, and offers the readings of one at a time. */
 export function disagreements({ pieces, submissions }, editor) {
-  const disputes = pieces.flatMap((piece, index) => (piece.readings ? [index] : []));
+  const disputes = pieces.filter((piece) => piece.readings);
   if (!disputes.length) return null;
   const { box } = editor;
   const witness = (index) => (index < submissions.length ? letter(index) : "P");
@@ -34,28 +48,25 @@ export function disagreements({ pieces, submissions }, editor) {
 
   function mark() {
     const text = box.value;
-    places = disputes.map((index) => findPlace(pieces, index, text));
+    places = findPlaces(pieces, text);
     let end = 0;
     const parts = places.map((place, at) => {
-      if (!place || place.from < end) return null;
       const before = text.slice(end, place.from);
       end = place.to;
       return [before, h(at === current ? "mark.current" : "mark", {}, text.slice(place.from, end))];
     });
     show(backdrop, parts, text.slice(end), "\n");
     backdrop.scrollTop = box.scrollTop;
-    pieces[disputes[current]].readings.forEach(({ text }, at) => {
-      readings.children[at].ariaPressed = String(text === places[current]?.reading);
+    const present = wordsOf(text.slice(places[current].from, places[current].to)).join(" ");
+    disputes[current].readings.forEach((reading, at) => {
+      const spellings = [reading.text, wordsOf(reading.typed).join(" ")];
+      readings.children[at].ariaPressed = String(spellings.includes(present));
     });
   }
 
   function choose(reading, choice) {
-    const place = findPlace(pieces, disputes[current], box.value);
-    if (!place) {
-      counter.textContent = "You have edited this place; change it in the text";
-      return;
-    }
-    editor.type(place.around(reading.text), place.start, place.end);
+    const place = findPlaces(pieces, box.value)[current];
+    editor.type(placed(reading, disputes[current], place, box.value), place.start, place.end);
     choice.focus();
   }
 
@@ -69,7 +80,7 @@ export function disagreements({ pieces, submissions }, editor) {
       ];
       return button(label, (event) => choose(reading, event.currentTarget));
     };
-    show(readings, pieces[disputes[current]].readings.map(choice));
+    show(readings, disputes[current].readings.map(choice));
     mark();
     const shown = backdrop.querySelector(".current");
     if (shown && reveal) box.scrollTop = shown.offsetTop - box.clientHeight / 3;
@@ -80,10 +91,11 @@ export function disagreements({ pieces, submissions }, editor) {
     cancelAnimationFrame(frame);
     frame = requestAnimationFrame(mark);
   });
+  box.addEventListener("change", mark);
   box.addEventListener("scroll", () => (backdrop.scrollTop = box.scrollTop));
   box.addEventListener("click", () => {
     const caret = box.selectionStart;
-    const clicked = places.findIndex((place) => place?.from <= caret && caret <= place.to);
+    const clicked = places.findIndex((place) => place.from <= caret && caret <= place.to);
     if (clicked >= 0) goTo(clicked, false);
   });
   goTo(0, false);
@@ -103,38 +115,8 @@ export function disagreements({ pieces, submissions }, editor) {
   );
 }
 
-const literal = (text) => text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&").replace(/\s+/g, "\\s+");
-
-/** Where one of a dispute's readings now stands between its neighbours, if it still does. */
-function findPlace(pieces, index, text) {
-  const before = pieces[index - 1].text.trimEnd().slice(-CONTEXT).trimStart();
-  const after = pieces[index + 1].text.trimStart().slice(0, CONTEXT).trimEnd();
-  const readings = [pieces[index], ...pieces[index].readings].map((reading) =>
-    literal(reading.text),
-  );
-  const pattern = `(?=(${before ? literal(before) : "^"})(\\s*)(${readings.join("|")})(\\s*)${after ? literal(after) : "$"})`;
-  const expected = pieces.slice(0, index).reduce((length, piece) => length + piece.text.length, 0);
-  const distance = (match) => Math.abs(match.index + before.length - expected);
-  const [match] = [...text.matchAll(new RegExp(pattern, "g"))].sort(
-    (a, b) => distance(a) - distance(b),
-  );
-  if (!match) return null;
-  const [, opening, left, reading, right] = match;
-  const start = match.index + opening.length;
-  const around = (words) => {
-    if (words) return (before && (left || " ")) + words + (after && (right || " "));
-    return before && after && ((left + right).includes("\n") ? "\n" : " ");
-  };
-  // The reading runs from `from` to `to`, and with the spaces around it from `start` to `end`.
-  const [from, to] = reading
-    ? [start + left.length, start + left.length + reading.length]
-    : [start, start];
-  const end = start + (left + reading + right).length;
-  return { start, end, from, to, reading: reading.replace(/\s+/g, " "), around };
-}
-
 export function returnDialog(root, task, done) {
-  const { token, lastVersion, submissions } = task;
+  const { token, basis, submissions } = task;
   const [trouble, attempt] = troubleLine();
   const choices = submissions.map(({ id, text }, index) => [
     h(
@@ -164,7 +146,7 @@ export function returnDialog(root, task, done) {
       event.preventDefault();
       const version = Number(new FormData(event.target).get("version"));
       attempt(async () => {
-        await post("return", { token, lastVersion, version, note: note.value });
+        await post("return", { token, basis, version, note: note.value });
         close();
         await done();
       });

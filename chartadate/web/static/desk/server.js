@@ -1,4 +1,4 @@
-// The desk's routes.
+// Asking the server.
 
 const PATIENCE = 20_000;
 // Browsers finish a request after its tab has closed only if it is this small.
@@ -12,12 +12,17 @@ function failure(status, message) {
   return Object.assign(new Error(message), { status });
 }
 
-/** Post to a route. A failure has words for the user, and the status 0 if no answer came. */
-export async function post(name, message) {
+/** Post to one of the desk's routes. */
+export function post(name, message) {
+  return request(`api/desk/${name}`, message);
+}
+
+/** A failure has words for the user, and the status 0 if no answer came. */
+export async function request(path, message = {}) {
   const body = JSON.stringify(message);
   let response, answer;
   try {
-    response = await fetch(portalUrl(`api/desk/${name}`), {
+    response = await fetch(portalUrl(path), {
       method: "POST",
       headers: { "Content-Type": "application/json" },
       body,

@@ -4,9 +4,12 @@ import { button, h, openDialog, show, span, troubleLine } from "./dom.js";
 import { Editor } from "./editor.js";
 import { guessForm } from "./guess.js";
 import { resultView } from "./result.js";
-import { disagreements, returnDialog, reviewSummary } from "./review.js";
+import { disagreements, earlierDraft, returnDialog, reviewSummary } from "./review.js";
 import { post } from "./server.js";
 import { SUBMIT } from "./shortcuts.js";
+
+// A press of Approve sooner than this was meant for the charter before.
+const FIRST_GLANCE = 1000;
 
 function heading(desk, words, ...beside) {
   return h(
@@ -139,21 +142,24 @@ export function showReview(desk) {
     "aria-label": "A note for the volunteers",
     placeholder: "A word of thanks or advice (optional)",
   });
-  const done = async (news) => {
-    await desk.next();
-    desk.news.textContent = news;
+  const done = async (...news) => {
+    await desk.next().catch((error) => desk.showFailure(error));
+    show(desk.news, news);
   };
-  const approve = () =>
-    attempt(() =>
-      handIn(desk, "approve", { lastVersion: task.lastVersion, note: note.value }, () =>
-        done("Approved. Thank you."),
-      ),
-    );
+  const undo = button("Undo", () => desk.attempt(() => desk.undoApproval(task.token)));
+  const send = () =>
+    handIn(desk, "approve", { note: note.value }, () => done("Approved. Thank you.", undo));
+  const approve = button("Approve", () => attempt(send), ".primary", {
+    title: SUBMIT,
+    disabled: true,
+  });
+  setTimeout(() => (approve.disabled = false), FIRST_GLANCE);
   const giveBack = () =>
     returnDialog(desk.root, task, () => desk.attempt(() => done("Returned with your note.")));
   desk.showStep(
     "review",
     editor,
+    earlierDraft(task),
     heading(desk, "Is this what it says?", editor.marks),
     h("p.quiet", {}, reviewSummary(task)),
     editor.element,
@@ -165,7 +171,7 @@ export function showReview(desk) {
       {},
       note,
       button("Return…", giveBack),
-      button("Approve", approve, ".primary", { title: SUBMIT }),
+      approve,
     ),
   );
 }

@@ -15,9 +15,11 @@ export class Viewer {
   #pages = [];
   #page = 0;
   #reading = false;
+  #explained = false;
   #stage = h("div.stage");
   #resizing = new ResizeObserver(() => this.#resize());
   #pager = h("div.tools.pager");
+  #absence = h("p.absence", { role: "status" });
   #lighting = h("form.lighting", { hidden: true, oninput: () => this.#light() });
 
   static async create() {
@@ -49,7 +51,8 @@ export class Viewer {
       iconButton("rotate", "Rotate", () => this.rotate()),
       light,
     );
-    this.element = h("div.viewer", {}, this.#stage, tools, this.#lighting, this.#pager);
+    this.element = h("div.viewer", {}, this.#stage, this.#absence, tools);
+    this.element.append(this.#lighting, this.#pager);
     this.#seadragon = OpenSeadragon({
       element: this.#stage,
       drawer: "canvas",
@@ -66,6 +69,7 @@ export class Viewer {
       gestureSettingsMouse: { clickToZoom: false, dblClickToZoom: true },
     });
     this.#seadragon.addHandler("open", () => this.#frame());
+    this.#seadragon.addHandler("tile-load-failed", ({ tile }) => this.#explain(tile));
     this.#resizing.observe(this.#stage);
     const { canvas } = this.#seadragon;
     canvas.role = "application";
@@ -93,9 +97,21 @@ export class Viewer {
 
   #openPage(page) {
     this.#page = page;
+    this.#explained = false;
+    show(this.#absence);
     this.#pager.children[1].textContent = `Page ${page + 1} of ${this.#pages.length}`;
     this.#seadragon.viewport.setRotation(0, true);
     this.#seadragon.open(this.#pages[page]);
+  }
+
+  /** A tile does not say why it failed, so ask once. */
+  async #explain(tile) {
+    const page = this.#pages[this.#page];
+    if (this.#explained || !tile.getUrl().includes(page?.Image.Url)) return;
+    this.#explained = true;
+    const answer = await fetch(tile.getUrl()).catch(() => null);
+    const { error } = answer?.status === 404 ? await answer.json() : {};
+    if (page === this.#pages[this.#page]) show(this.#absence, error);
   }
 
   #resize() {
