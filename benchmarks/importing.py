@@ -1,4 +1,4 @@
-"""Time and memory of `chartadate import` and `export`, on generated files.
+"""Time and memory of `chartadate import`, `undo-import` and `export`, on generated files.
 
 Run `python -m benchmarks.importing`. Each size is followed by a quarter of it, which shows
 whether memory grows with the count.
@@ -24,14 +24,15 @@ IMAGES = 1_000
 IMAGE_SIZE = (3000, 2000)
 
 
-def write_catalogue(path: Path, rows: int) -> None:
+def write_catalogue(path: Path, rows: int, later: int = 0) -> None:
     chance = random.Random(0)
     words = ["".join(chance.choices("abcdefghilmnoprstuæ", k=5)) for _ in range(50_000)]
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(["id", "date", "place", "shelf", "text"])
         for number in range(rows):
-            date = f"{chance.randint(1150, 1550)}-{chance.randint(1, 12):02}-{number % 28 + 1:02}"
+            year = chance.randint(1150, 1550) + later
+            date = f"{year}-{chance.randint(1, 12):02}-{number % 28 + 1:02}"
             text = " ".join(chance.choices(words, k=ROW_CHARACTERS // 6))
             writer.writerow([f"C{number}", date, chance.choice(words[:200]), number // 50, text])
 
@@ -83,6 +84,9 @@ def main() -> None:
             measure(f"Export them as .{ending}", texts, "export", "charters", file)
             if ending != "csv":
                 measure(f"Import that .{ending}", folder / ending, "import", file)
+        write_catalogue(revised := folder / "revised.csv", ROWS, later=1)
+        measure(f"Import the {ROWS:,} rows with other dates", texts, "import", revised)
+        measure("Undo that import", texts, "undo-import")
         for count in (IMAGES, IMAGES // 4):
             write_images(images := folder / f"images-{count}", count)
             title = f"Import {count:,} JPEGs of 6 megapixels ({megabytes(*images.iterdir())})"

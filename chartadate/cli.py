@@ -6,12 +6,13 @@ from typing import Any
 import click
 
 from chartadate.commands import backups, charters, date, models, serve, user
-from chartadate.commands.common import collection_option
+from chartadate.commands.common import allow_any_letter, collection_option
 from chartadate.errors import ChartadateError
 from chartadate.store.failures import is_disk_full, plain_words
 
 COMMANDS = (
-    *(serve.serve, charters.import_charters, models.train, models.evaluate, date.date),
+    *(serve.serve, charters.import_charters, charters.undo_import, charters.withdraw),
+    *(models.train, models.evaluate, date.date),
     *(charters.export, user.user, backups.backup, backups.restore),
 )
 
@@ -38,3 +39,4 @@ class Commands(click.Group):
 @click.version_option(package_name="chartadate")
 def main() -> None:
     """Date medieval charters by their script, their language and volunteers' guesses."""
+    allow_any_letter()

@@ -10,26 +10,34 @@ from chartadate.web.server.served import url
 from chartadate.web.views.case_wording import particulars
 from chartadate.web.views.deciding import show_decision_form, show_log
 from chartadate.web.views.explanation import show_estimate, show_evidence
+from chartadate.web.views.withdrawing import offer_withdrawal, show_withdrawal
 from chartadate.web.widgets.text import escape_markdown
 from chartadate.workflows.archive.decisions import decision_log, summary
 from chartadate.workflows.archive.outliers import next_in_queue, outlier_of
+from chartadate.workflows.archive.withdrawing import withdrawn_charters
 from chartadate.workflows.dating.cases import open_charter
 from chartadate.workflows.permissions import RESULTS
 
 collection, actor = visit = enter(RESULTS)
 if "id" not in st.query_params:
     go_to("collection")
+archivist = actor.role is Role.ARCHIVIST
 try:
     case = open_charter(collection, actor, st.query_params["id"])
 except ChartadateError as error:
     st.title("Charter")
-    show_error(error)
+    withdrawn = {each.reference: each for each in withdrawn_charters(*visit)} if archivist else {}
+    if withdrawal := withdrawn.get(st.query_params["id"]):
+        st.info("This charter is withdrawn. It is in no list, queue, export or training.")
+        with st.container(width=600):
+            show_withdrawal(visit, withdrawal)
+    else:
+        show_error(error)
     page_link("collection", "Search the collection")
     st.stop()
 
 charter = case.charter
 assert charter is not None
-archivist = actor.role is Role.ARCHIVIST
 reference = charter.reference
 
 st.set_page_config(page_title=f"{reference} · chartadate")
@@ -45,6 +53,8 @@ with st.container(horizontal=True, vertical_alignment="center"):
         f"{url('report')}?{urlencode({'id': reference})}",
         icon=":material/print:",
     )
+    if archivist:
+        offer_withdrawal(visit, reference)
     doubt = Doubt.named(st.query_params.get("queue"))
     if archivist and doubt and st.button("Next in the queue", icon=":material/arrow_forward:"):
         if following := next_in_queue(collection, actor, doubt, charter.id):

@@ -3,7 +3,8 @@ import streamlit as st
 from chartadate.dates.spellings import parse_date
 from chartadate.store.archive.listing import CharterStatus, ListOrder
 from chartadate.text.phrases import LONGEST_QUERY, parse_query
-from chartadate.web.page import enter, reporting
+from chartadate.web.page import enter, may_edit, reporting
+from chartadate.web.views.withdrawing import show_withdrawn
 from chartadate.web.widgets import listing
 from chartadate.web.widgets.markup import show_markup
 from chartadate.workflows.archive import search
@@ -50,7 +51,10 @@ with st.container(horizontal=True):
     )
 
 
-with reporting():
+results = st.container()
+if may_edit(visit):
+    show_withdrawn(visit)
+with results, reporting():
     selection = Search(
         terms=parse_query(query),
         exact=exact,

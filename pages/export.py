@@ -10,8 +10,8 @@ from chartadate.workflows.exporting.exports import ENDINGS, prepare_download
 KINDS = {
     "charters": (
         "Charters",
-        "The catalogue as it now stands, with volunteers' transcriptions, their names and your "
-        "decisions. It can be imported again.",
+        "The catalogue as it now stands, with volunteers' transcriptions, the names of hands, your "
+        "decisions and notes, and private columns too. It can be imported again.",
     ),
     "estimates": (
         "Estimated dates",
@@ -20,8 +20,9 @@ KINDS = {
     ),
     "posteriors": ("Full probabilities", "Each charter's probability for every year."),
     "outliers": (
-        "Doubtful dates",
-        "Charters whose catalogue date is in doubt, most suspect first.",
+        "All dates, ranked by doubt",
+        "Every dated charter that has an estimate: first the unlikely dates, then those in no "
+        "doubt, then the settled ones.",
     ),
     "neighbours": ("Closest hands", "The ten most similar hands of each photographed charter."),
     "clusters": ("Groups of hands", "The group of similar hands that each charter falls in."),

@@ -9,6 +9,7 @@ from chartadate.formats.tables import sdhk
 from chartadate.web.page import Visit, enter, reporting
 from chartadate.web.views import importing
 from chartadate.web.widgets.jobs import show_job
+from chartadate.workflows.importing.history import past_imports
 from chartadate.workflows.importing.imports import ImportRequest, Preview, preview_import
 from chartadate.workflows.importing.report import ImportReport
 from chartadate.workflows.importing.uploads import discard_upload, save_upload
@@ -78,10 +79,17 @@ def check_and_import(visit: Visit, request: ImportRequest) -> None:
     source = request.upload or request.address
     columns = state.setdefault(f"import-columns-{source}", {})
     keep_key = f"import-keep-{source}"
-    request = replace(request, columns=dict(columns), keep_flawed=state.get(keep_key, False))
+    request = replace(
+        request,
+        columns=dict(columns),
+        keep_flawed=state.get(keep_key, False),
+        **importing.answers(source),
+    )
     preview = preview_of(visit, request)
     st.subheader("Preview")
     importing.show_counts(preview)
+    importing.ask_encoding(preview, source)
+    importing.ask_about_clashes(preview, source)
     with st.container(horizontal=True, vertical_alignment="center"):
         nothing = preview.complete and not preview.report.charters
         pressed = st.button("Import", type="primary", icon=":material/upload:", disabled=nothing)
@@ -111,8 +119,9 @@ def show_help() -> None:
 
 Dates may be written as historians write them: *4.2.1375*, *1318–21*, *c. 1420*, *s. xiv in.*
 
-It is safe to import again. A charter with the same id is updated, and volunteers' work and your
-own decisions stay as they are.
+It is safe to import again. A charter with the same id is updated, unless the row describes a
+plainly different one. Volunteers' work and your own decisions stay as they are, and every import
+can be undone.
 """
         )
 
@@ -140,6 +149,10 @@ with reporting():
         check_and_import(visit, request)
 if request is None:
     show_help()
+    imports = past_imports(*visit)
     if job and job.state == "done":
-        with last_import, st.container(border=True):
-            importing.show_report(ImportReport.from_json(job.result), job.started_at)
+        report = ImportReport.from_json(job.result)
+        if not any(each.undone_at for each in imports if each.number == report.number):
+            with last_import, st.container(border=True):
+                importing.show_report(report, job.started_at)
+    importing.show_history(visit, imports)

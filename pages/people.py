@@ -6,6 +6,7 @@ from chartadate.access.roles import Role
 from chartadate.location import LOOPBACK
 from chartadate.store.people.accounts import Account
 from chartadate.web.page import enter, reporting, shareable_url
+from chartadate.web.views.public_columns import show_public_columns
 from chartadate.web.widgets.text import escape_markdown, written_day
 from chartadate.workflows.overview import overview
 from chartadate.workflows.people import managing
@@ -41,6 +42,7 @@ def show_access() -> None:
         if published
         else "Only archivists see catalogue dates and results. Visitors see no charters."
     )
+    show_public_columns(visit)
     st.toggle(
         "Joining is by invitation only",
         invitation_only,

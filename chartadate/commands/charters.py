@@ -1,8 +1,9 @@
-"""`chartadate import` and `export`"""
+"""`chartadate import`, `undo-import`, `withdraw` and `export`"""
 
 from __future__ import annotations
 
 import time
+from datetime import date
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
@@ -42,6 +43,16 @@ def _pairs(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> dic
     is_flag=True,
     help="Take in a charter with an unreadable date or image too, without that date or image.",
 )
+@click.option(
+    "--replace", is_flag=True, help="Let a row replace a plainly different charter of its id."
+)
+@click.option("--prefix", default="", metavar="TEXT", help="Put this before every id, as in box2/.")
+@click.option(
+    "--encoding",
+    default="",
+    metavar="NAME",
+    help="The code page of text files that are not Unicode, as in cp1250.",
+)
 @click.option("--no-photographs", is_flag=True, help="Leave images on the web for later.")
 @click.option(
     "--report",
@@ -55,6 +66,9 @@ def import_charters(
     preview: bool,
     columns: dict[str, str],
     keep_flawed: bool,
+    replace: bool,
+    prefix: str,
+    encoding: str,
     no_photographs: bool,
     report_file: Path | None,
 ) -> None:
@@ -82,12 +96,18 @@ def import_charters(
             columns=columns,
             preview=preview,
             keep_flawed=keep_flawed,
+            replace=replace,
+            prefix=prefix,
+            encoding=encoding,
         )
     if preview:
         for sample in report.samples:
             pages = f"{sample.pages} page{'' if sample.pages == 1 else 's'}"
             _say(f"{sample.reference} | {sample.years} | {pages} | {sample.opening[:60]}")
+        for wording, tradition, count in report.wordings:
+            _say(f"Read as {tradition}: {wording} ({count:,})")
     _list_problems(report)
+    _advise(report, replace)
     click.echo(f"Preview, nothing was changed: {report.summary}" if preview else report.summary)
     failed = report.left_out or not (report.charters or report.notes)
     if report.photographs and not preview and not no_photographs:
@@ -98,6 +118,20 @@ def import_charters(
         write_table(report.problem_table(), report_file)
     if failed:
         raise SystemExit(1)
+
+
+def _advise(report: ImportReport, replace: bool) -> None:
+    if report.emptied:
+        _say(f"Values removed by empty cells: {report.emptied:,}.", err=True)
+    if report.clashes and not replace:
+        first = "undo this import, and " if report.number and report.added + report.updated else ""
+        _say(
+            f"Ids that other charters have: {report.clashes:,}. To keep both, {first}import with "
+            "--prefix, as in --prefix box2/. To overwrite those charters, use --replace.",
+            err=True,
+        )
+    if report.number and report.added + report.updated:
+        _say(f"To take this import back: chartadate undo-import {report.number}", err=True)
 
 
 def _collection_to_preview() -> Collection:
@@ -142,6 +176,61 @@ def _say(line: str, *, err: bool = False) -> None:
     click.echo("".join(c if c.isprintable() else " " for c in line), err=err)
 
 
+@click.command("undo-import")
+@click.argument("number", type=int, required=False)
+@click.option(
+    "--list",
+    "listing",
+    is_flag=True,
+    help="Undo nothing: list the imports, or all that import NUMBER changed.",
+)
+@common.collection_option
+def undo_import(number: int | None, listing: bool) -> None:
+    """Take an import back; by default the last one.
+
+    What it changed gets its earlier value, and the charters that it added leave the collection.
+    Transcriptions, guesses and decisions made here are kept.
+    """
+    from chartadate.workflows.importing import history
+
+    collection = common.open_collection()
+    if not listing:
+        undone = history.undo_import(collection, OPERATOR, number)
+        _say(f"Undid import {undone.number} of {undone.source}, which had {undone.summary}")
+    elif number is None:
+        for each in history.past_imports(collection, OPERATOR):
+            day, state = date.fromtimestamp(each.started_at), " | undone" * bool(each.undone_at)
+            _say(f"{each.number} | {day} | {each.source} | {each.summary}{state}")
+    else:
+        for row in history.change_table(collection, OPERATOR, number).rows:
+            _say(" | ".join(row))
+
+
+@click.command
+@click.argument("ids", nargs=-1, metavar="[ID]...")
+@click.option("--restore", is_flag=True, help="Put these charters back instead.")
+@click.option("--note", default="", help="Your grounds.")
+@common.collection_option
+def withdraw(ids: tuple[str, ...], restore: bool, note: str) -> None:
+    """Take charters out of the collection, or restore them.
+
+    Nothing is deleted. Without an ID, it lists the withdrawn charters.
+    """
+    from chartadate.workflows.archive import withdrawing
+
+    collection = common.open_collection()
+    if ids:
+        (withdrawing.restore if restore else withdrawing.withdraw)(collection, OPERATOR, ids, note)
+        _say(f"{'Restored' if restore else 'Withdrawn'}: {', '.join(ids)}.")
+    elif restore:
+        raise click.UsageError("Name the charters to restore.")
+    else:
+        for each in withdrawing.withdrawn_charters(collection, OPERATOR):
+            _say(
+                f"{each.reference} | {each.note if each.withdrawn_at else 'Its import was undone.'}"
+            )
+
+
 @click.command
 @click.argument("kind")
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
@@ -151,10 +240,10 @@ def export(kind: str, file: Path) -> None:
 
     \b
     KIND is one of:
-      charters    the catalogue with its texts; it can be imported again
+      charters    the catalogue with its texts and decisions; it can be imported again
       estimates   each charter's estimated year and intervals
       posteriors  each charter's probability for every year
-      outliers    charters whose dates are in doubt, most suspect first
+      outliers    every dated charter, those whose dates are most in doubt first
       neighbours  each imaged charter's ten closest hands
       clusters    groups of similar hands
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -52,6 +53,12 @@ def open_collection(*, create: bool = False) -> Collection:
     collection = Collection(folder)
     click.get_current_context().call_on_close(collection.close)
     return collection
+
+
+def allow_any_letter() -> None:
+    """Redirected on Windows, output is in a code page that lacks most medieval letters."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 @contextmanager

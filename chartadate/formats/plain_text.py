@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from chartadate.dates.ranges import YearRange
-from chartadate.dates.spellings import DateError, parse_date
-from chartadate.formats.encodings import open_text
+from chartadate.dates.spellings import parse_date
+from chartadate.formats.decisions import DECISION_COLUMNS, reads_as
+from chartadate.formats.encodings import Decoder
 from chartadate.formats.records import CONTRIBUTORS, PRACTICE_MARK, CharterRecord
 
+CARRIED = (CONTRIBUTORS, PRACTICE_MARK, *DECISION_COLUMNS)
 HEADING = re.compile(r"=== (.+) ===")
 DETAIL = re.compile(r"--- (\w+): (.*)")
 # A line of the charter's own that looks like ours gets a backslash in front.
@@ -21,8 +22,8 @@ def write_texts(charters: Iterable[CharterRecord], path: Path) -> None:
         for charter in charters:
             details = {
                 "date": charter.date,
-                "years": "" if _reads_as(charter.date, charter.years) else str(charter.years),
-                **{name: charter.metadata.get(name, "") for name in (CONTRIBUTORS, PRACTICE_MARK)},
+                "years": "" if reads_as(charter.date, charter.years) else str(charter.years),
+                **{name: charter.metadata.get(name, "") for name in CARRIED},
             }
             file.write(f"=== {charter.reference} ===\n")
             file.writelines(
@@ -31,19 +32,12 @@ def write_texts(charters: Iterable[CharterRecord], path: Path) -> None:
             file.write(LOOKALIKE.sub(r"\\", charter.text) + "\n\n")
 
 
-def _reads_as(wording: str, years: YearRange | None) -> bool:
-    try:
-        return parse_date(wording) == years
-    except DateError:
-        return False
-
-
-def has_headings(path: Path) -> bool:
-    with open_text(path) as file:
+def has_headings(path: Path, decoder: Decoder) -> bool:
+    with decoder.open(path) as file:
         return bool(HEADING.fullmatch(file.readline(1000).strip()))
 
 
-def read_texts(path: Path, label: str) -> Iterator[CharterRecord]:
+def read_texts(path: Path, label: str, decoder: Decoder) -> Iterator[CharterRecord]:
     reference, row = "", 0
     details: dict[str, str] = {}
     lines: list[str] = []
@@ -57,9 +51,10 @@ def read_texts(path: Path, label: str) -> Iterator[CharterRecord]:
             metadata=details,
             file=label,
             row=row,
+            exported=True,
         )
 
-    with open_text(path) as file:
+    with decoder.open(path) as file:
         for number, line in enumerate(file, 1):
             if heading := HEADING.fullmatch(line.rstrip()):
                 if reference:

@@ -70,6 +70,7 @@ class CharterRecord:
     row: int | None = None
     estimate: YearEstimate | None = None  # on the way out only
     folder: str = ""  # given where the id is only a file's number, which other folders reuse
+    exported: bool = False  # by chartadate, so that it may hold people's work
 
     @property
     def pages(self) -> list[tuple[str, str]]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from chartadate.formats import plain_text
-from chartadate.formats.encodings import open_text, read_text
+from chartadate.formats.encodings import Decoder, read_text
 from chartadate.formats.pages import ENDINGS
 from chartadate.formats.records import CharterRecord, FormatError, ImageFile, Problem, Reading
 from chartadate.formats.tables.columns import is_known
@@ -67,30 +67,31 @@ def _raise(error: OSError) -> None:
     raise error
 
 
-def is_loose(path: Path) -> bool:
+def is_loose(path: Path, decoder: Decoder) -> bool:
     """Whether this is an image, or one charter's text, and not a table or a set of texts."""
     if path.suffix.lower() != ".txt" or not path.exists():
         return path.suffix.lower() in ENDINGS
     try:
-        with open_text(path) as file:
+        with decoder.open(path) as file:
             first_lines = file.read(5000).split("\n")[:10]
     except (FormatError, OSError):
         return True  # reported when its charter is read
     cells = ([cell.strip('" ') for cell in re.split(r"[\t;,]", line)] for line in first_lines)
     is_table = any(sum(map(is_known, set(row))) >= 2 for row in cells)
-    return not is_table and not plain_text.has_headings(path)
+    return not is_table and not plain_text.has_headings(path, decoder)
 
 
 def read_folder(
     place: Place,
     files: Iterable[Path],
     read_file: Callable[[Path, Place, Progress], Iterator[Reading]],
+    decoder: Decoder,
     progress: Progress,
 ) -> Iterator[Reading]:
     loose: list[Path] = []
     described: list[Path] = []
     for path in files:
-        (loose if is_loose(path) else described).append(path)
+        (loose if is_loose(path, decoder) else described).append(path)
     if not loose and not described:
         raise FormatError("There are no files here to import.")
     claimed = place.finder.claimed = set()
@@ -106,13 +107,13 @@ def read_folder(
                 paths = [image.path for image in reading.images if isinstance(image, ImageFile)]
                 own = [by_image[path] for path in paths if path in by_image]
                 named = [by_name[key] for name in names if (key := name_key(name)) in by_name]
-                reading = _completed(reading, own or named[:1], claimed)
+                reading = _completed(reading, own or named[:1], claimed, decoder)
             yield reading
     for done, leaf in enumerate(leaves):
         if not documents:
             progress(done / count, "Reading the images")
         if claimed.isdisjoint([*leaf.images, *leaf.texts, *leaf.spares]):
-            yield _record(leaf, place)
+            yield _record(leaf, place, decoder)
 
 
 def _without_second_layouts(paths: list[Path]) -> list[Path]:
@@ -125,7 +126,9 @@ def _without_second_layouts(paths: list[Path]) -> list[Path]:
     ]
 
 
-def _completed(record: CharterRecord, leaves: list[Leaf], claimed: set[Path]) -> Reading:
+def _completed(
+    record: CharterRecord, leaves: list[Leaf], claimed: set[Path], decoder: Decoder
+) -> Reading:
     """Give a catalogue's charter the image and the text file that bear its name, if it has none."""
     texts = list(dict.fromkeys(text for leaf in leaves for text in leaf.texts))
     claimed.update(texts)
@@ -135,7 +138,7 @@ def _completed(record: CharterRecord, leaves: list[Leaf], claimed: set[Path]) ->
             record = replace(record, images=_images(leaves[0]), web_images=())
     try:
         if texts and not record.text:
-            record = replace(record, text="\n".join(map(read_text, texts)))
+            record = replace(record, text="\n".join(read_text(text, decoder) for text in texts))
     except FormatError as error:
         return Problem.of(record, str(error))
     return record
@@ -145,7 +148,7 @@ def _images(leaf: Leaf) -> tuple[ImageFile, ...]:
     return tuple(ImageFile(path.name, path) for path in leaf.images)
 
 
-def _record(leaf: Leaf, place: Place) -> Reading:
+def _record(leaf: Leaf, place: Place, decoder: Decoder) -> Reading:
     recurs = leaf.ambiguous or is_page_number(leaf.stem)
     folder = place.folder_name(leaf.folder) if recurs else ""
     spares = ", ".join(path.name for path in leaf.spares)
@@ -156,7 +159,7 @@ def _record(leaf: Leaf, place: Place) -> Reading:
         file=place.label_of([*leaf.images, *leaf.texts][0]),
         folder=folder,
     )
-    reading = _completed(record, [leaf], set())
+    reading = _completed(record, [leaf], set(), decoder)
     if isinstance(reading, CharterRecord) and not (reading.text or reading.images):
         return Problem.of(record, "The file is empty, so it was passed over.", left_out=False)
     return reading

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
 
 from chartadate.dates.spellings import DateError
-from chartadate.formats import iiif, limits, plain_text, records
-from chartadate.formats.encodings import parse_json, read_json
+from chartadate.formats import iiif, limits, pages, plain_text, records
+from chartadate.formats.encodings import WESTERN, Decoder, EncodingDoubtError, parse_json, read_json
 from chartadate.formats.records import CharterRecord, FormatError, OtherFileError, Problem, Reading
 from chartadate.formats.tables import sdhk
 from chartadate.formats.tables.catalogue import Catalogue
@@ -38,7 +38,7 @@ UNKNOWN = (
 )
 NOT_UNICODE = (
     "The file is not in UTF-8, so it was read as Windows-1252 (Western European). If accented "
-    "letters look wrong, as Polish and Czech ones will, save it as UTF-8 and import it again."
+    "letters look wrong, choose another encoding: on the Import page, or with --encoding NAME."
 )
 
 
@@ -49,6 +49,7 @@ class SourceReader:
     scratch: Path
     columns: Mapping[str, str] = field(default_factory=dict)  # the user's choice for each field
     public_only: bool = True
+    decoder: Decoder = field(default_factory=Decoder)
     # The columns of the first table that was met, and the fields that they were taken for.
     table: tuple[list[str], dict[str, str]] | None = None
     _stack: ExitStack = field(default_factory=ExitStack)
@@ -97,9 +98,9 @@ class SourceReader:
             raise FormatError("There is no such file or folder.")
 
     def _single_file(self, path: Path, place: Place, progress: Progress) -> Iterator[Reading]:
-        if is_loose(path):
+        if is_loose(path, self.decoder):
             text = place.finder.find(path.parent, f"{path.stem}.txt")
-            return read_folder(place, {path, text or path}, self._file, progress)
+            return read_folder(place, {path, text or path}, self._file, self.decoder, progress)
         return self._file(path, place, progress)
 
     def _folder(self, place: Place, progress: Progress) -> Iterator[Reading]:
@@ -108,7 +109,7 @@ class SourceReader:
                 place.label_of(path), self._file(path, place, progress), among_others=True
             )
 
-        yield from read_folder(place, place.files(), read_file, progress)
+        yield from read_folder(place, place.files(), read_file, self.decoder, progress)
 
     def _file(self, path: Path, place: Place, progress: Progress) -> Iterator[Reading]:
         label, ending = place.label_of(path), path.suffix.lower()
@@ -119,8 +120,8 @@ class SourceReader:
             yield from XmlFile(path, place).readings(lambda share: progress(share, step))
         elif ending == ".json" and _ending_by_content(path, b"{"):
             yield from self._iiif(path, label, progress)
-        elif ending == ".txt" and plain_text.has_headings(path):
-            yield from plain_text.read_texts(path, label)
+        elif ending == ".txt" and plain_text.has_headings(path, self.decoder):
+            yield from plain_text.read_texts(path, label, self.decoder)
         elif ending in TABLE_ENDINGS:
             yield from self._table(path, label, place.finder, progress)
         elif ending in (".xls", ".ods", ".numbers"):
@@ -138,14 +139,20 @@ class SourceReader:
         photographs: bool = False,
     ) -> Iterator[Reading]:
         chosen = {name.lower() for name in self.columns.values()}
-        sheet = open_sheet(path, lambda name: is_known(name) or name.lower() in chosen)
+        sheet_in = partial(open_sheet, path, lambda name: is_known(name) or name.lower() in chosen)
+        try:
+            sheet = sheet_in(self.decoder)
+        except EncodingDoubtError:
+            # The register is known to be Western, whatever its stray bytes suggest.
+            if not sdhk.is_register((sheet := sheet_in(Decoder(WESTERN))).columns):
+                raise
         is_register = sdhk.is_register(sheet.columns)
         columns = {**(sdhk.COLUMNS if is_register else {}), **self.columns}
         catalogue = Catalogue(sheet, label, partial(finder.image, path.parent), columns)
         self.table = self.table or (sheet.columns, catalogue.fields)
         if photographs and not is_register:
             raise FormatError("This is not the SDHK register: its columns are different.")
-        if not sheet.is_unicode and not is_register:
+        if sheet.encoding == WESTERN and not (self.decoder.named or is_register):
             yield Problem(label, None, "", NOT_UNICODE, left_out=False)
         for reading in catalogue.readings():
             progress(min(catalogue.characters_read / sheet.size, 0.99), f"Reading {path.name}")
@@ -186,7 +193,7 @@ class SourceReader:
             )
         name = Path(unquote(address.split("?")[0]).replace("\\", "/").replace("\0", "")).name[-100:]
         ending = Path(name).suffix.lower()
-        if not (ending in (*TABLE_ENDINGS, *DOCUMENT_ENDINGS, ".zip") or is_loose(Path(name))):
+        if ending not in (*TABLE_ENDINGS, *DOCUMENT_ENDINGS, *pages.ENDINGS, ".zip"):
             ending = _ending_by_content(path, *ENDING_OF_START)
         if is_register:
             path = path.rename(folder / "sdhk.csv")

@@ -47,11 +47,13 @@ def among(column: str, ids: Iterable[int] | None) -> tuple[str, list[str]]:
     return f"{column} IN (SELECT value FROM json_each(?))", [json.dumps([int(i) for i in ids])]
 
 
-def _select(db: Connection, condition: str, parameters: list[str]) -> list[Charter]:
+def _select(
+    db: Connection, condition: str, parameters: list[str], source: str = "active_charters"
+) -> list[Charter]:
     rows = db.execute(
         f"""SELECT id, reference, practice, date, year_min, year_max, bound_min, bound_max,
             tradition, language, place, hand, group_name, text_length, page_count, revision
-        FROM active_charters WHERE {condition} ORDER BY id""",
+        FROM {source} WHERE {condition} ORDER BY id""",
         parameters,
     )
     years, traditions = YearRange.of, {each.value: each for each in Tradition}
@@ -64,6 +66,11 @@ def _select(db: Connection, condition: str, parameters: list[str]) -> list[Chart
 def list_charters(db: Connection, ids: Iterable[int] | None = None) -> list[Charter]:
     """The active charters, or those of them in `ids`, in order of arrival."""
     return _select(db, *among("id", ids))
+
+
+def learned_charters(db: Connection, ids: Iterable[int]) -> list[Charter]:
+    """Withdrawn ones too, which a model knows until it is trained again."""
+    return _select(db, *among("id", ids), "charters")
 
 
 def get_charter(db: Connection, charter_id: int) -> Charter | None:
@@ -101,12 +108,12 @@ def metadata_of(db: Connection, ids: Iterable[int] | None = None) -> dict[int, d
 
 
 def is_empty(db: Connection) -> bool:
-    return db.execute("SELECT 1 FROM charters LIMIT 1").fetchone() is None
+    return db.execute("SELECT practice FROM active_set").fetchone()[0] is None
 
 
 def is_practice(db: Connection) -> bool:
     """Whether the collection holds the practice set and nothing else."""
-    return bool(db.execute("SELECT min(practice) FROM charters").fetchone()[0])
+    return bool(db.execute("SELECT practice FROM active_set").fetchone()[0])
 
 
 def languages(db: Connection) -> list[str]:
@@ -128,8 +135,9 @@ def touch(db: Connection, charter_id: int) -> None:
 
 
 def image_size(db: Connection, image_hash: str) -> tuple[int, int] | None:
-    """The upright width and height, if any charter has this image."""
-    sql = "SELECT width, height FROM pages WHERE image_hash = ? LIMIT 1"
+    """The upright width and height, if any active charter has this image."""
+    sql = """SELECT width, height FROM pages CROSS JOIN active_charters ON id = charter_id
+        WHERE image_hash = ? LIMIT 1"""
     return db.execute(sql, [image_hash]).fetchone()
 
 
@@ -150,6 +158,21 @@ def group_members(db: Connection, groups: Iterable[str]) -> dict[str, list[int]]
         WHERE group_name IN (SELECT value FROM json_each(?)) GROUP BY 1"""
     rows = db.execute(sql, [json.dumps(names)]) if names else ()
     return {name: json.loads(ids) for name, ids in rows}
+
+
+def bounds(db: Connection) -> dict[str, YearRange | None]:
+    """The known bounds, by the catalogue's id."""
+    bounded = _select(db, "coalesce(bound_min, bound_max) IS NOT NULL", [])
+    return {charter.reference: charter.bound for charter in bounded}
+
+
+def overruled_by_decisions(db: Connection) -> dict[int, tuple[str, YearRange | None, str]]:
+    """The catalogue's date, years and tradition, for each charter where a decision counts."""
+    rows = db.execute(
+        """SELECT id, catalogue_date, catalogue_min, catalogue_max, catalogue_tradition
+        FROM active_charters WHERE coalesce(decided_date, decided_tradition) IS NOT NULL"""
+    )
+    return {key: (date, YearRange.of(low, high), kind) for key, date, low, high, kind in rows}
 
 
 def metadata_names(db: Connection) -> list[str]:
@@ -175,7 +198,7 @@ def image_hashes(db: Connection) -> dict[int, list[str]]:
 def references(db: Connection, ids: Iterable[int] | None = None) -> dict[int, str]:
     """The catalogue's id of each charter, in order of arrival."""
     condition, parameters = among("id", ids)
-    sql = f"SELECT id, reference FROM charters WHERE {condition} ORDER BY id"
+    sql = f"SELECT id, reference FROM active_charters WHERE {condition} ORDER BY id"
     return dict(db.execute(sql, parameters))
 
 

@@ -84,7 +84,9 @@ def take_snapshot(collection: Collection, path: Path) -> None:
 def files_named_in(path: Path) -> tuple[list[str], list[int]]:
     """The hashes of the images, and the ids of the kept models, that a snapshot refers to."""
     with closing(connect(path)) as db:
-        images = db.execute("SELECT DISTINCT image_hash FROM pages").fetchall()
+        images = db.execute(
+            "SELECT image_hash FROM pages UNION SELECT image_hash FROM replaced_images"
+        ).fetchall()
         models = db.execute(
             "SELECT id FROM runs WHERE chosen IS NOT NULL AND NOT pruned"
         ).fetchall()

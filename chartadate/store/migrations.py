@@ -11,7 +11,7 @@ from sqlite3 import Connection
 
 STEPS = (
     *("charters", "accounts", "models", "imports", "crowd", "decisions", "search", "hands"),
-    *("caveats", "absent_forms", "reviews"),
+    *("caveats", "absent_forms", "reviews", "import_log", "lasting_decisions", "private_columns"),
 )
 
 

@@ -6,7 +6,6 @@ import numpy as np
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Indel, LCSseq
 
-from chartadate.text.ngrams import Ngrams, count_ngrams
 from chartadate.text.spelling import level
 
 # A bad copy differs a little all along. Another charter of the same formula has other names and
@@ -29,7 +28,7 @@ def same_texts(texts: Sequence[str]) -> list[tuple[int, int]]:
     near = [
         (rows[one], rows[other])
         for one, other in _candidates(distinct)
-        if _contains(*sorted((distinct[one], distinct[other]), key=len))
+        if same_text(distinct[one], distinct[other])
     ]
     return [(one, other) for one, other in exact if one != other] + near
 
@@ -40,6 +39,8 @@ def _candidates(texts: Sequence[str]) -> Iterator[tuple[int, int]]:
     Each of those links a text only to the next, so time is linear; datasketch's MinHash
     takes four times as long, and does not see that one text is part of another.
     """
+    from chartadate.text.ngrams import Ngrams, count_ngrams  # it loads Numba
+
     pairs = count_ngrams(texts, Ngrams("words", 1, 2))
     weights = np.repeat(1 / pairs.document_frequency, pairs.document_frequency)
     linking = np.ones(len(weights), bool)
@@ -54,7 +55,8 @@ def _candidates(texts: Sequence[str]) -> Iterator[tuple[int, int]]:
     return map(tuple, ends[best].tolist())
 
 
-def _contains(shorter: str, longer: str) -> bool:
+def same_text(one: str, other: str) -> bool:
+    shorter, longer = sorted((one, other), key=len)
     if len(shorter) < min(_GREETING, len(longer) / 2):
         return False
     if not LCSseq.similarity(shorter, longer, score_cutoff=int(_LEAST_IN_ORDER * len(shorter))):

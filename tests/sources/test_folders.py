@@ -85,7 +85,8 @@ def test_one_number_in_two_folders_is_two_charters_in_any_order(collection, file
     assert "'box2/001'" in notes(take(collection, files / "box2"))[0]
     assert take(collection, files, files / "box2").added == 0
     write_files(files, {"box1/001.jpg": page_bytes(3)})
-    assert take(collection, files / "box1").updated == 1
+    assert take(collection, files / "box1").left_out == 1  # another box may have the same name
+    assert take(collection, files / "box1", replace=True).updated == 1
     assert list(held(collection)) == ["001", "box2/001"]
 
 

@@ -75,6 +75,10 @@ ACTIONS = _table(
             archive.decisions.correct_date archive.decisions.decision_log
             archive.decisions.decision_table archive.decisions.mark_tradition
             archive.decisions.send_back archive.decisions.set_bound archive.decisions.undo
+            archive.search.other_columns archive.search.set_column_public
+            archive.withdrawing.restore archive.withdrawing.withdraw
+            archive.withdrawing.withdrawn_charters importing.history.change_table
+            importing.history.past_imports importing.history.undo_import
             archive.outliers.next_in_queue archive.outliers.outlier_queues
             archive.outliers.ranking_for dating.training.return_to_model
             dating.training.train_collection desk.reviewing.history_of

@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import repeat
 
 from chartadate.dates.ranges import YearRange
 from chartadate.dates.spellings import DateError, column_parser, parse_date
 from chartadate.formats import records
-from chartadate.formats.encodings import UNREADABLE
+from chartadate.formats.decisions import DECISION_COLUMNS
 from chartadate.formats.records import (
     CharterRecord,
     FormatError,
@@ -24,7 +25,6 @@ from chartadate.formats.tables.table import Table
 FindImage = Callable[[str], ImageFile]
 
 PLAIN_FIELDS = ("text", "language", "place", "hand", "group", "tradition")
-GARBLED = "Some letters are unreadable. Save the file as UTF-8."
 LIMITS_UNUSED = (
     "The date is empty, so the charter is undated, although the row gives a first or last year. "
     "To use those columns, take the date from no column."
@@ -34,6 +34,8 @@ RESULT_COLUMNS = (
     {"rank", "neighbour"},
     {"cluster", "probability"},
     {"year", "probability"},
+    {"decision", "undone_by"},
+    {"field", "before", "after"},
 )
 # Exports name images by their hash, and give the pages' names in this column.
 IMAGE_NAMES = "image_names"
@@ -41,6 +43,7 @@ CHARTER_COLUMNS = (
     *("id", "date", "year_min", "year_max", "text", "image"),
     *("language", "place", "hand", "group", "tradition", IMAGE_NAMES),
 )
+_RESERVED = frozenset((*CHARTER_COLUMNS, *DECISION_COLUMNS))
 
 
 class Catalogue:
@@ -53,6 +56,7 @@ class Catalogue:
         self.columns, self.chosen = sheet.columns, chosen
         self.fields = match_columns(self.columns, chosen)
         self.stated = frozenset("date" if "year" in field else field for field in self.fields)
+        self.exported = IMAGE_NAMES in self.columns
         self.characters_read = 0
 
     def readings(self) -> Iterator[Reading]:
@@ -90,21 +94,18 @@ class Catalogue:
         for name in unused:
             key = column_key(re.sub(r" \(\d+\)$", "", name))
             for field, column in self.fields.items():
-                if key == column_key(column) and IMAGE_NAMES not in self.columns:
+                if key == column_key(column) and not self.exported:
                     yield f"Two columns are named '{column}'. {_how_to_choose(field)}"
         if unused and "date" not in self.stated and "date" not in self.chosen:
             yield self._lacking("date")
 
     def _record(self, number: int, row: dict[str, str]) -> CharterRecord:
-        whole_row = ",".join(row.values())
-        self.characters_read += len(whole_row)
+        self.characters_read += sum(map(len, row.values())) + len(row)
         cells = {field: row[column] for field, column in self.fields.items()}
         for column in self.fields.values():
             row.pop(column, None)
         date, years = self._date(cells)
-        notes = [GARBLED] if UNREADABLE in whole_row else []
-        if cells.get("date") == "" and (cells.get("year_min") or cells.get("year_max")):
-            notes.append(LIMITS_UNUSED)
+        unused = cells.get("date") == "" and (cells.get("year_min") or cells.get("year_max"))
         images, web_images = self._images(cells.get("image", ""), row.pop(IMAGE_NAMES, ""))
         return CharterRecord(
             cells["id"],
@@ -114,10 +115,11 @@ class Catalogue:
             web_images=web_images,
             metadata=row,
             stated=self.stated,
-            note=" ".join(notes),
+            note=LIMITS_UNUSED if unused else "",
             file=self.label,
             row=number,
             estimate=None,
+            exported=self.exported,
             **{field: cells.get(field, "") for field in PLAIN_FIELDS},
         )
 
@@ -168,6 +170,11 @@ def _between(low: str, high: str) -> YearRange | None:
         raise DateError(str(error)) from error
 
 
+def as_details(cells: Mapping[str, str]) -> dict[str, str]:
+    """A catalogue's other columns, of which none keeps a name that an export uses itself."""
+    return {f"{name} (other)" if name in _RESERVED else name: cell for name, cell in cells.items()}
+
+
 def catalogue_table(charters: Iterable[CharterRecord], metadata_names: Sequence[str]) -> Table:
     rows = (
         [
@@ -176,10 +183,10 @@ def catalogue_table(charters: Iterable[CharterRecord], metadata_names: Sequence[
             charter.years.low if charter.years else None,
             charter.years.high if charter.years else None,
             charter.text,
-            "|".join(path for path, _ in charter.pages),
+            "|".join(path for path, _ in charter.pages) if charter.images else "",
             *(charter.language, charter.place, charter.hand, charter.group, charter.tradition),
-            "|".join(name.replace("|", "/") for _, name in charter.pages),
-            *(charter.metadata.get(name, "") for name in metadata_names),
+            "|".join(name.replace("|", "/") for _, name in charter.pages) if charter.images else "",
+            *map(charter.metadata.get, metadata_names, repeat("")),
         ]
         for charter in charters
     )

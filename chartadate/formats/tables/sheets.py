@@ -11,7 +11,7 @@ from itertools import islice
 from pathlib import Path
 
 from chartadate.formats import limits
-from chartadate.formats.encodings import encoding_of, open_text, read_json
+from chartadate.formats.encodings import Decoder, read_json
 from chartadate.formats.limits import check_size
 from chartadate.formats.records import FormatError
 from chartadate.formats.tables.table import CONTINUED, cell_text, unescape_formula
@@ -43,7 +43,7 @@ class Sheet:
     read: Callable[[], Rows]
     size: int  # roughly how many characters it holds
     other_sheets: tuple[str, ...] = ()  # that look like tables of the same kind
-    is_unicode: bool = True
+    encoding: str = "utf-8"
 
     @property
     def columns(self) -> list[str]:
@@ -95,12 +95,14 @@ def column_key(name: str) -> str:
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKD", name).casefold())
 
 
-def open_sheet(path: Path, is_known: Callable[[str], bool]) -> Sheet:
+def open_sheet(
+    path: Path, is_known: Callable[[str], bool], decoder: Decoder | None = None
+) -> Sheet:
     """The table whose header has most known names, whatever the separator or worksheet."""
     check_size(path, limits.CATALOGUE_BYTES)
     readers: dict[str, Callable[[], Rows]]
     size = path.stat().st_size
-    in_workbook, is_unicode = path.suffix.lower() in WORKBOOK_ENDINGS, True
+    in_workbook, encoding = path.suffix.lower() in WORKBOOK_ENDINGS, "utf-8"
     if in_workbook:
         from chartadate.formats.tables.workbooks import Workbook  # it loads openpyxl
 
@@ -109,8 +111,8 @@ def open_sheet(path: Path, is_known: Callable[[str], bool]) -> Sheet:
     elif path.suffix.lower() == ".json":
         readers = {"": partial(_json_rows, path)}
     else:
-        readers = {mark: partial(_delimited_rows, path, mark) for mark in DELIMITERS}
-        is_unicode = encoding_of(path).startswith("utf")
+        encoding = (decoder or Decoder()).encoding_of(path)
+        readers = {mark: partial(_delimited_rows, path, encoding, mark) for mark in DELIMITERS}
     headers = {name: found for name, read in readers.items() if (found := _header(read, is_known))}
     if not headers:
         raise FormatError("The file is empty, or holds no table.")
@@ -119,7 +121,7 @@ def open_sheet(path: Path, is_known: Callable[[str], bool]) -> Sheet:
     if len(cells) > limits.COLUMNS:
         raise FormatError(f"The table has {len(cells):,} columns; the limit is {limits.COLUMNS}.")
     others = [name for name in headers if in_workbook and name != best and headers[name][0][0]]
-    return Sheet(_named(cells), number, readers[best], size, tuple(others), is_unicode)
+    return Sheet(_named(cells), number, readers[best], size, tuple(others), encoding)
 
 
 def _header(
@@ -160,7 +162,7 @@ def _named(cells: list[str]) -> list[str]:
     return names
 
 
-def _delimited_rows(path: Path, delimiter: str) -> Rows:
+def _delimited_rows(path: Path, encoding: str, delimiter: str) -> Rows:
     line = ""
 
     def lines() -> Iterator[str]:
@@ -168,7 +170,7 @@ def _delimited_rows(path: Path, delimiter: str) -> Rows:
         while line := file.readline(8 * limits.TEXT_CHARACTERS):
             yield line
 
-    with open_text(path) as file:
+    with path.open(encoding=encoding, errors="replace") as file:
         reader = csv.reader(lines(), delimiter=delimiter, strict=True, skipinitialspace=True)
         while True:
             first_line = reader.line_num + 1

@@ -56,7 +56,7 @@ def _write_delimited(table: Table, file: IO[bytes], delimiter: str) -> None:
     # Quoted text stays in one cell even where a spreadsheet expects semicolons.
     csv.writer(text, delimiter=delimiter).writerow(escape_formula(str(c)) for c in table.columns)
     csv.writer(text, delimiter=delimiter, quoting=csv.QUOTE_NONNUMERIC).writerows(
-        [escape_formula(cell) if isinstance(cell, str) else cell for cell in row]
+        [escape_formula(cell) if cell and isinstance(cell, str) else cell for cell in row]
         for row in _plain_rows(table)
     )
     text.detach()

@@ -28,7 +28,7 @@ def read_cei(text: Element, name: str, with_images: WithImages) -> CharterRecord
         text="\n".join(running_text(tenor) for tenor in find_all(text, "body/tenor")),
         language=words_at(text, "body/chDesc/lang_MOM"),
         place=words_at(text, "body/chDesc/issued/placeName"),
-        tradition=(form and tradition_of(form)) or "",
+        tradition=form if tradition_of(form) else "",
         metadata={name: value for name, value in described.items() if value} | dated.metadata,
     )
     graphics = find_all(text, "body/chDesc/witnessOrig//graphic")

@@ -178,6 +178,7 @@ def _read_ours(document: Element, with_images: WithImages) -> CharterRecord:
         group=fields.get("group", ""),
         tradition=fields.get("tradition", ""),
         metadata=lists.get("metadata", {}),
+        exported=True,
     )
     graphics = find_all(document, "facsimile/graphic")
     pages = [(unquote(g.get("url", "")), _exact(first(g, "desc/name"))) for g in graphics]

@@ -23,6 +23,7 @@ class CharterStatus(Enum):
     FORGERY = "Forgery"
     CONFIRMED = "Date confirmed"
     CORRECTED = "Date corrected"
+    BOUNDED = "Has a known bound"
     ACCEPTED = "Estimate accepted"
     SENT_BACK = "Sent back"
 
@@ -54,7 +55,9 @@ _STATUS = {
     CharterStatus.COPY: "c.tradition = 'copy'",
     CharterStatus.FORGERY: "c.tradition = 'forgery'",
     CharterStatus.CONFIRMED: _settled_by("confirm"),
-    CharterStatus.CORRECTED: "c.decided_date IS NOT NULL",
+    CharterStatus.CORRECTED: "c.id IN (SELECT charter_id FROM standing_decisions "
+    "WHERE kind = 'correct')",
+    CharterStatus.BOUNDED: "coalesce(c.bound_min, c.bound_max) IS NOT NULL",
     CharterStatus.ACCEPTED: _settled_by("accept"),
     CharterStatus.SENT_BACK: _settled_by("send_back"),
 }
@@ -84,11 +87,14 @@ class CharterFilter:
 
 
 def select_charters(
-    db: Connection, phrases: Iterable[Phrase], selection: CharterFilter, order: ListOrder
+    db: Connection,
+    phrases: Iterable[Phrase],
+    columns: Sequence[str],
+    selection: CharterFilter,
+    order: ListOrder,
 ) -> list[int]:
-    where: list[tuple[str, Sequence[Any]]] = [
-        (f"c.id IN ({query})", parameters) for query, parameters in map(holding, phrases)
-    ]
+    queries = (holding(phrase, columns) for phrase in phrases)
+    where: list[tuple[str, Sequence[Any]]] = [(f"c.id IN ({sql})", given) for sql, given in queries]
     if selection.dated:
         overlap = "coalesce(c.year_max >= ?, 1) AND coalesce(c.year_min <= ?, 1)"
         where.append((f"{_YEAR} IS NOT NULL AND {overlap}", _ends(selection.dated)))

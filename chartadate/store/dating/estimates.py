@@ -69,8 +69,12 @@ def stale_estimates(db: Connection) -> list[int]:
 
 
 def unlearned_count(db: Connection) -> int:
-    """How many charters are new or have changed since the current model was trained."""
-    return len(_changed_since(db, "trained_revision"))
+    """How many charters are new, changed or withdrawn since the current model was trained."""
+    [(withdrawn,)] = db.execute(
+        """SELECT count(trained_revision) FROM charters CROSS JOIN current_estimates
+        ON charter_id = id WHERE withdrawn OR taken_back"""
+    )
+    return len(_changed_since(db, "trained_revision")) + int(withdrawn)
 
 
 def work_mark(db: Connection) -> tuple[int, ...]:
@@ -88,7 +92,7 @@ def held_out_columns(db: Connection, model_id: int) -> dict[str, tuple[Any, ...]
         """SELECT c.id, c.reference, c.language, c.place, c.text_length, c.year_min, c.year_max,
             e.model_estimate, e.model_mean, e.model_low90, e.model_high90, e.percentile,
             coalesce(e.aided_estimate, e.model_estimate) AS aided_estimate, e.curve_years
-        FROM estimates e JOIN charters c ON c.id = e.charter_id
+        FROM estimates e JOIN active_charters c ON c.id = e.charter_id
         WHERE e.run_id = ? AND e.model_estimate IS NOT NULL AND c.tradition = 'original'
             AND c.year_min IS NOT NULL AND c.year_max IS NOT NULL""",
         [model_id],
@@ -103,7 +107,7 @@ def timeline_rows(db: Connection) -> list[tuple[Any, ...]]:
     return db.execute(
         """SELECT coalesce(c.year_min, c.year_max) IS NOT NULL, c.language, c.place,
             e.low90, e.low50, e.estimate, e.high50, e.high90
-        FROM current_estimates e JOIN charters c ON c.id = e.charter_id
+        FROM current_estimates e JOIN active_charters c ON c.id = e.charter_id
         WHERE e.estimate IS NOT NULL"""
     ).fetchall()
 

@@ -51,7 +51,7 @@ def finished_models(db: Connection) -> list[StoredModel]:
     return _select(
         db,
         """runs WHERE finished_at IS NOT NULL
-        AND practice = (SELECT min(practice) FROM charters) ORDER BY id DESC""",
+        AND practice = (SELECT practice FROM active_set) ORDER BY id DESC""",
     )
 
 

@@ -13,7 +13,6 @@ NoteKind = Literal["hand", "minim height", "removed"]
 # What catalogues write where the scribe is not known. Such charters are not in one hand.
 NO_HAND = {"?", "-", "–", "n/a", "unknown", "unidentified", "anonymous"}
 REMOVED = "(SELECT region_id FROM current_sample_notes WHERE kind = 'removed' AND value)"
-ACTIVE = "(SELECT min(practice) FROM charters)"
 
 
 def add_region(db: Connection, charter_id: int, crop: Crop, account_id: int | None) -> Sample:
@@ -55,9 +54,8 @@ def save_note(
 def notes(db: Connection, kind: NoteKind) -> dict[Sample, Any]:
     rows = db.execute(
         f"""SELECT charter_id, region_id, value
-        FROM current_sample_notes AS note JOIN charters ON charters.id = charter_id
-        WHERE kind = ? AND value IS NOT NULL AND +practice = {ACTIVE}
-            AND region_id NOT IN {REMOVED}""",
+        FROM current_sample_notes AS note CROSS JOIN active_charters c ON c.id = charter_id
+        WHERE kind = ? AND value IS NOT NULL AND region_id NOT IN {REMOVED}""",
         [kind],
     )
     return {Sample(charter, region): value for charter, region, value in rows}
@@ -81,8 +79,8 @@ def verdicts(db: Connection) -> dict[Pair, bool]:
     """Whether each judged pair is in one hand. The lesser sample is first."""
     rows = db.execute(
         f"""SELECT charter_id, region_id, other_charter_id, other_region_id, same
-        FROM current_hand_verdicts JOIN charters ON charters.id = charter_id
-        WHERE same IS NOT NULL AND +practice = {ACTIVE}
+        FROM current_hand_verdicts CROSS JOIN active_charters a ON a.id = charter_id
+        CROSS JOIN active_charters b ON b.id = other_charter_id WHERE same IS NOT NULL
             AND region_id NOT IN {REMOVED} AND other_region_id NOT IN {REMOVED}"""
     )
     return {(Sample(a, b), Sample(c, d)): bool(same) for a, b, c, d, same in rows}
@@ -90,7 +88,7 @@ def verdicts(db: Connection) -> dict[Pair, bool]:
 
 def photographs_stamp(db: Connection) -> tuple[int, ...]:
     """Changes whenever a photograph may have. Revisions only rise, so no change cancels another."""
-    sql = "SELECT count(*), max(id), sum(revision) FROM active_charters WHERE page_count > 0"
+    sql = "SELECT count(*), sum(id), sum(revision) FROM active_charters WHERE page_count > 0"
     return tuple(db.execute(sql).fetchone())
 
 

@@ -2,24 +2,43 @@
 
 import json
 import sqlite3
+import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from enum import Enum
+from dataclasses import astuple, dataclass, field
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 
 from chartadate.dates.ranges import YearRange
-from chartadate.formats.encodings import tidy
-from chartadate.formats.records import CONTRIBUTORS
+from chartadate.formats.records import WebImage
+from chartadate.store.archive.decisions import Choice
+from chartadate.store.archive.withdrawals import WORKED_ON
 
+# What catalogues say of a charter that none has described. The log keeps values by these names.
+BLANK: Mapping[str, Any] = {
+    **dict.fromkeys(("date", "text", "language", "place", "hand", "group"), ""),
+    **{"year_min": None, "year_max": None, "tradition": "original", "taken_back": 0},
+    **{"details": {}, "pages": [], "photographs": None},
+}
 COLUMN_OF_FIELD = {
     "date": "catalogue_date",
+    "year_min": "catalogue_min",
+    "year_max": "catalogue_max",
     "tradition": "catalogue_tradition",
     "language": "language",
     "place": "place",
     "hand": "hand",
     "group": "group_name",
+    "taken_back": "taken_back",
 }
+as_json = json.JSONEncoder(ensure_ascii=False).encode
+_HELD = f"""SELECT id, withdrawn, coalesce(folder, ''), crowd_text, decided_date, decided_tradition,
+        year_min, year_max, page_count, fields, images, public_only, listed_at, state,
+        catalogue_text, {", ".join(COLUMN_OF_FIELD.values())}
+    FROM charters JOIN texts ON texts.charter_id = id
+    LEFT JOIN metadata ON metadata.charter_id = id
+    LEFT JOIN origins ON origins.charter_id = id
+    LEFT JOIN photographs ON photographs.charter_id = id
+    WHERE practice = ? AND reference = ?"""
 
 
 class NamedImage(NamedTuple):
@@ -34,150 +53,156 @@ class CatalogueEntry:
     """A checked charter. Whatever is absent or None here stays as it is in the collection."""
 
     reference: str
-    fields: Mapping[str, str]  # "text", and those of COLUMN_OF_FIELD
+    fields: Mapping[str, str]  # by the names in BLANK
     years: YearRange | None
     pages: Sequence[NamedImage] | None
     metadata: Mapping[str, str]
     folder: str = ""
-
-
-class Outcome(Enum):
-    ADDED = "added"
-    UPDATED = "updated"
-    UNCHANGED = "unchanged"
+    web_images: Sequence[WebImage] = ()
+    exported: bool = False
+    decisions: Sequence[tuple[Choice, str]] = ()  # that an export carries, each with its note
+    # By field: the catalogue's own word, where an export gives people's work in its place.
+    overruled: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
-class Plan:
-    """What saving an entry would change."""
+class HeldCharter:
+    """What the collection has under an id."""
 
-    reference: str
+    id: int | None = None
+    values: Mapping[str, Any] = field(default_factory=lambda: BLANK)  # the catalogue's
+    work: Mapping[str, str] = field(default_factory=dict)  # people's, which counts instead
+    years: YearRange | None = None  # as they count
+    folder: str = ""
+    withdrawn: bool = False
+    # The id is free: it was never used, or its import was undone before anybody worked on it.
+    vacant: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class ImportPlan:
+    """The values that saving an entry would change."""
+
     charter_id: int | None
-    columns: dict[str, Any]
-    text: str | None
-    pages: Sequence[NamedImage] | None
-    metadata: dict[str, str] | None
-    folder: str
-    overruled: tuple[str, ...]  # changed fields for which people's work goes on counting
-    bare: bool  # it will have neither text nor pages
-
-    @property
-    def outcome(self) -> Outcome:
-        if self.charter_id is None:
-            return Outcome.ADDED
-        changed = self.columns or (self.text, self.pages, self.metadata) != (None, None, None)
-        return Outcome.UPDATED if changed else Outcome.UNCHANGED
+    before: dict[str, Any]
+    after: dict[str, Any]
 
 
-def _find(db: Connection, reference: str, practice: bool) -> dict[str, Any]:
-    cursor = db.execute(
-        """SELECT charters.*, catalogue_text, crowd_text, fields, folder FROM charters
-        JOIN texts ON texts.charter_id = id
-        LEFT JOIN metadata ON metadata.charter_id = id
-        LEFT JOIN origins ON origins.charter_id = id
-        WHERE practice = ? AND reference = ?""",
-        [practice, reference],
-    )
-    row = cursor.fetchone()
-    return dict(zip((name for name, *_ in cursor.description), row, strict=True)) if row else {}
+_UNUSED = HeldCharter()
 
 
-def _pages(db: Connection, old: dict[str, Any]) -> list[NamedImage]:
-    if not old.get("page_count"):
-        return []
+def _find(db: Connection, reference: str, practice: bool) -> HeldCharter:
+    row = db.execute(_HELD, [practice, reference]).fetchone()
+    if row is None:
+        return _UNUSED
+    key, withdrawn, folder, text, date, tradition, low, high, page_count, details = row[:10]
     sql = "SELECT image_hash, name, width, height FROM pages WHERE charter_id = ? ORDER BY position"
-    return [NamedImage(*row) for row in db.execute(sql, [old["id"]])]
+    values = dict(zip(("text", *COLUMN_OF_FIELD), row[14:], strict=True))
+    values["details"] = json.loads(details) if details else {}
+    values["pages"] = db.execute(sql, [key]).fetchall() if page_count else []
+    values["photographs"] = row[10:14] if row[10] else None
+    work = {"text": text, "date": date, "tradition": tradition}
+    work = {name: value for name, value in work.items() if value is not None}
+    sql = f"SELECT 1 FROM charters c WHERE id = ? AND NOT {WORKED_ON}"
+    vacant = bool(values["taken_back"] and db.execute(sql, [key]).fetchone())
+    return HeldCharter(key, values, work, YearRange.of(low, high), folder, withdrawn, vacant)
 
 
-def _same_images(old: Sequence[NamedImage], new: Sequence[NamedImage]) -> bool:
-    return [page.image_hash for page in old] == [page.image_hash for page in new]
-
-
-def _identify(db: Connection, entry: CatalogueEntry, practice: bool) -> tuple[str, dict[str, Any]]:
-    """The id that the entry gets, and the charter that has it already, if any."""
+def identify(db: Connection, entry: CatalogueEntry, practice: bool) -> tuple[str, HeldCharter]:
+    """The id that the entry gets, and what the collection has under it."""
     if not entry.folder:
         return entry.reference, _find(db, entry.reference, practice)
     # 001.jpg of another folder is another charter, not a new scan of this one.
     short = entry.reference.removeprefix(f"{entry.folder}/")
     long = f"{entry.folder}/{short}"
-    if old := _find(db, long, practice):
-        return long, old
+    if not (in_folder := _find(db, long, practice)).vacant:
+        return long, in_folder
     if entry.pages:
         sql = "SELECT reference FROM pages JOIN charters ON id = charter_id WHERE image_hash = ?"
-        for (reference,) in db.execute(sql, [entry.pages[0].image_hash]).fetchall():
-            if reference.rpartition("/")[2] == short and (old := _find(db, reference, practice)):
-                return reference, old
+        for (name,) in db.execute(sql, [entry.pages[0].image_hash]).fetchall():
+            if name.rpartition("/")[2] == short and not (old := _find(db, name, practice)).vacant:
+                return name, old
     old = _find(db, short, practice)
-    clashes = (entry.pages and old.get("page_count")) or (
-        entry.fields.get("text") and old.get("catalogue_text")
+    clashes = (entry.pages and old.values["pages"]) or (
+        entry.fields.get("text") and old.values["text"]
     )
-    free = short == entry.reference and not (clashes and old.get("folder"))
-    return (short, old) if free or old.get("folder") == entry.folder else (long, {})
+    folder = "" if old.vacant else old.folder
+    free = short == entry.reference and not (clashes and folder)
+    return (short, old) if free or folder == entry.folder else (long, in_folder)
 
 
-def plan_entry(db: Connection, entry: CatalogueEntry, *, practice: bool) -> Plan:
-    reference, old = _identify(db, entry, practice)
-    fields = dict(entry.fields)
-    overruled = []
-    for field, work, column in (
-        ("date", "decided_date", "catalogue_date"),
-        ("tradition", "decided_tradition", "catalogue_tradition"),
-        ("text", "crowd_text", "catalogue_text"),
-    ):
-        if field in fields and old.get(work) is not None:
-            # An export carries people's work, which must not come back as the catalogue's word.
-            if fields[field] == tidy(old[work]):
-                del fields[field]
-            elif fields[field] != old[column]:
-                overruled.append(field)
-
-    text = fields.pop("text", None)
-    columns: dict[str, Any] = {COLUMN_OF_FIELD[field]: value for field, value in fields.items()}
-    if "date" in fields:
-        columns["catalogue_min"] = entry.years.low if entry.years else None
-        columns["catalogue_max"] = entry.years.high if entry.years else None
-    old_pages, old_text = _pages(db, old), old.get("catalogue_text", "")
-    old_metadata = json.loads(old.get("fields") or "{}")
-    given = dict(entry.metadata)
-    if old.get("crowd_text") is not None:
-        given.pop(CONTRIBUTORS, None)  # the collection knows its own volunteers
-    metadata = {name: value for name, value in (old_metadata | given).items() if value}
-    has_text = old.get("crowd_text") or (old_text if text is None else text)
-    return Plan(
-        reference,
-        old.get("id"),
-        {name: value for name, value in columns.items() if not old or old[name] != value},
-        None if text == old_text else text,
-        None if entry.pages is None or _same_images(old_pages, entry.pages) else entry.pages,
-        None if metadata == old_metadata else metadata,
-        entry.folder,
-        tuple(overruled),
-        bare=not has_text and not (old_pages if entry.pages is None else entry.pages),
-    )
+def plan_entry(entry: CatalogueEntry, held: HeldCharter, *, public_only: bool) -> ImportPlan:
+    old = held.values
+    new = {**(BLANK if held.vacant else old), **entry.fields, "taken_back": 0}
+    if "date" in entry.fields:
+        years = entry.years
+        new["year_min"], new["year_max"] = (years.low, years.high) if years else (None, None)
+    new["details"] = {k: value for k, value in (new["details"] | entry.metadata).items() if value}
+    if entry.pages and [page[0] for page in entry.pages] != [page[0] for page in new["pages"]]:
+        # A late download must not replace pages that now come from files.
+        new["pages"], new["photographs"] = entry.pages, None
+    if entry.web_images:
+        listed = json.dumps([astuple(image) for image in entry.web_images])
+        if old["photographs"] and old["photographs"][0] == listed:
+            new["pages"], new["photographs"] = old["pages"], old["photographs"]
+        else:
+            new["photographs"] = (listed, public_only, time.time(), "wanted")
+    after = {name: value for name, value in new.items() if value != old[name]}
+    before = {name: old[name] for name in after}
+    if "photographs" in after:
+        before["pages"] = old["pages"]  # which the download will replace
+    return ImportPlan(held.id, before, after)
 
 
-def apply_plan(db: Connection, plan: Plan, *, practice: bool) -> int:
+def apply_plan(db: Connection, reference: str, plan: ImportPlan, *, practice: bool) -> int:
     """Carry out a plan made in this transaction, and return the charter's id."""
-    execute, charter_id = db.execute, plan.charter_id
+    charter_id, values = plan.charter_id, dict(plan.after)
     if charter_id is None:
-        values = {"reference": plan.reference, "practice": practice, **plan.columns}
-        sql = f"INSERT INTO charters ({', '.join(values)}) VALUES ({', '.join('?' * len(values))})"
-        charter_id = int(execute(sql, list(values.values())).lastrowid or 0)
-    elif plan.columns:
-        sql = (
-            f"UPDATE charters SET {', '.join(f'{name} = ?' for name in plan.columns)} WHERE id = ?"
-        )
-        execute(sql, [*plan.columns.values(), charter_id])
-    if plan.folder:
-        execute("INSERT OR IGNORE INTO origins VALUES (?, ?)", [charter_id, plan.folder])
-    if plan.text is not None:
-        execute("UPDATE texts SET catalogue_text = ? WHERE charter_id = ?", [plan.text, charter_id])
-    if plan.metadata is not None:
-        fields = json.dumps(plan.metadata, ensure_ascii=False)
-        execute("REPLACE INTO metadata VALUES (?, ?)", [charter_id, fields])
-    if plan.pages is not None:
-        set_pages(db, charter_id, plan.pages)
+        row = {column: values.pop(k) for k, column in COLUMN_OF_FIELD.items() if k in values}
+        row |= {"reference": reference, "practice": practice}
+        sql = f"INSERT INTO charters ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
+        charter_id = int(db.execute(sql, list(row.values())).lastrowid or 0)
+    write_values(db, charter_id, values)
     return charter_id
+
+
+def write_values(db: Connection, charter_id: int, values: Mapping[str, Any]) -> None:
+    if row := {column: values[k] for k, column in COLUMN_OF_FIELD.items() if k in values}:
+        sql = f"UPDATE charters SET {', '.join(f'{name} = ?' for name in row)} WHERE id = ?"
+        db.execute(sql, [*row.values(), charter_id])
+    if "text" in values:
+        sql = "UPDATE texts SET catalogue_text = ? WHERE charter_id = ?"
+        db.execute(sql, [values["text"], charter_id])
+    if "details" in values:
+        db.execute("REPLACE INTO metadata VALUES (?, ?)", [charter_id, as_json(values["details"])])
+    if "pages" in values:
+        set_pages(db, charter_id, values["pages"])
+    if "photographs" in values:
+        db.execute("DELETE FROM photographs WHERE charter_id = ?", [charter_id])
+        if listed := values["photographs"]:
+            db.execute("INSERT INTO photographs VALUES (?, ?, ?, ?, ?)", [charter_id, *listed])
+
+
+def set_origin(db: Connection, charter_id: int, folder: str) -> None:
+    db.execute("REPLACE INTO origins VALUES (?, ?)", [charter_id, folder])
+
+
+def texts_by_people(db: Connection, held: HeldCharter) -> list[str]:
+    """Every text that volunteers and reviewers have ever given the charter."""
+    rows = db.execute(
+        """SELECT text FROM versions WHERE charter_id = ?1 AND text != ''
+        UNION ALL SELECT text FROM former_consensus WHERE charter_id = ?1""",
+        [held.id],
+    )
+    return [text for (text,) in rows]
+
+
+def hand_was_studied(db: Connection, charter_id: int | None = None) -> bool:
+    """Whether anybody here has named a hand or judged a match, in this charter or in any."""
+    sql = """SELECT 1 FROM sample_notes WHERE kind = 'hand' AND (?1 IS NULL OR charter_id = ?1)
+        UNION ALL SELECT 1 FROM hand_verdicts
+        WHERE ?1 IS NULL OR ?1 IN (charter_id, other_charter_id)"""
+    return db.execute(sql, [charter_id]).fetchone() is not None
 
 
 def set_pages(db: Connection, charter_id: int, pages: Sequence[NamedImage]) -> None:
@@ -203,7 +228,7 @@ def images_of_file(db: Connection, file_hash: str) -> list[SavedImage] | None:
 
 def remember_files(db: Connection, files: Mapping[str, Sequence[SavedImage]]) -> None:
     db.executemany(
-        "INSERT OR IGNORE INTO scans VALUES (?, ?)",
+        "REPLACE INTO scans VALUES (?, ?)",
         [(file_hash, json.dumps(pages)) for file_hash, pages in files.items()],
     )
 

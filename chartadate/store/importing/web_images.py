@@ -2,7 +2,6 @@
 
 import json
 import time
-from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 from sqlite3 import Connection
 
@@ -20,21 +19,13 @@ class Wanted:
     public_only: bool
 
 
-def want(db: Connection, charter_id: int, images: Sequence[WebImage], *, public_only: bool) -> None:
-    """List a charter's photographs, unless these very ones have been settled before."""
+def resume(db: Connection, charter_id: int, *, public_only: bool) -> None:
+    """Put a listed charter's photographs among those that this import fetches."""
     db.execute(
-        """INSERT INTO photographs VALUES (?, ?, ?, ?, 'wanted')
-        ON CONFLICT DO UPDATE
-        SET images = excluded.images, public_only = excluded.public_only,
-            listed_at = excluded.listed_at, state = 'wanted'
-        WHERE images != excluded.images OR state IN ('wanted', 'failed')""",
-        [charter_id, json.dumps([astuple(image) for image in images]), public_only, time.time()],
+        """UPDATE photographs SET public_only = ?, listed_at = ?, state = 'wanted'
+        WHERE charter_id = ?""",
+        [public_only, time.time(), charter_id],
     )
-
-
-def forget(db: Connection, charter_id: int) -> None:
-    """The charter's pages now come from files, which a late download must not replace."""
-    db.execute("DELETE FROM photographs WHERE charter_id = ?", [charter_id])
 
 
 def want_again(db: Connection) -> None:
@@ -44,7 +35,8 @@ def want_again(db: Connection) -> None:
 
 def counts(db: Connection, since: float = 0) -> dict[str, int]:
     """How many charters' photographs are wanted, fetched, absent and failed."""
-    sql = "SELECT state, count(*) FROM photographs WHERE listed_at >= ? GROUP BY state"
+    sql = """SELECT state, count(*) FROM photographs CROSS JOIN active_charters ON id = charter_id
+        WHERE listed_at >= ? GROUP BY state"""
     found = dict(db.execute(sql, [since]))
     return {state: found.get(state, 0) for state in ("wanted", "fetched", "absent", "failed")}
 
@@ -52,7 +44,7 @@ def counts(db: Connection, since: float = 0) -> dict[str, int]:
 def next_wanted(db: Connection, after: int, since: float) -> Wanted | None:
     row = db.execute(
         """SELECT id, reference, text_length > 0, page_count, images, public_only
-        FROM photographs JOIN charters ON id = charter_id
+        FROM photographs CROSS JOIN active_charters ON id = charter_id
         WHERE state = 'wanted' AND charter_id > ? AND listed_at >= ? ORDER BY charter_id LIMIT 1""",
         [after, since],
     ).fetchone()

@@ -21,7 +21,9 @@ def name_of(case: Case) -> str:
 
 def particulars(charter: Charter) -> str:
     date = f"Dated {charter.date}" if charter.years else "Undated"
-    return " · ".join(filter(None, [date, charter.place, charter.language, charter.tradition]))
+    bound = f"known bound: {charter.bound}" if charter.bound else ""
+    parts = [date, bound, charter.place, charter.language, charter.tradition]
+    return " · ".join(filter(None, parts))
 
 
 def verdict(case: Case) -> str:

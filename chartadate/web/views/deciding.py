@@ -111,8 +111,10 @@ def _entry(decision: Decision) -> str:
     signature = f"{decision.author}, {decisions.moment(decision.decided_at)}"
     if decision.undone_at:
         signature += f". Undone by {decision.undone_by}, {decisions.moment(decision.undone_at)}"
+    elif decision.lapsed:
+        signature += ". No longer in force"
     lines = [
-        f"~~{what}~~" if decision.undone_at else f"**{what}**",
+        f"~~{what}~~" if decision.undone_at else what if decision.lapsed else f"**{what}**",
         escape_markdown(decision.note),
         f":small[{escape_markdown(signature)}]",
     ]

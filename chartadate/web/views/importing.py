@@ -1,11 +1,19 @@
-"""The parts of the Import page: columns, preview, report and photographs."""
+"""The parts of the Import page: columns, questions, preview, report, photographs and history."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
 
 import streamlit as st
 
+from chartadate.formats.encodings import ENCODINGS
+from chartadate.store.importing.log import LoggedImport
 from chartadate.web.page import Visit, page_link, reporting
 from chartadate.web.widgets.jobs import show_job
-from chartadate.web.widgets.listing import counted, offer_table
+from chartadate.web.widgets.listing import counted, offer_table, page_of
 from chartadate.web.widgets.text import escape_markdown, written_day
+from chartadate.workflows.archive.decisions import moment
+from chartadate.workflows.importing.history import change_table, undo_import
 from chartadate.workflows.importing.imports import Preview, photograph_counts, start_due_photographs
 from chartadate.workflows.importing.report import ImportReport
 from chartadate.workflows.jobs import latest_job, start_job
@@ -25,6 +33,11 @@ FIELDS = {
 }
 OUTCOMES = {"added": "New", "updated": "Changed", "unchanged": "Unchanged"}
 PROBLEMS_SPELLED_OUT = 8
+LEAVE, PREFIX, REPLACE = (
+    "Leave those rows out",
+    "Keep both: put a prefix before every id",
+    "Replace the charters that are here",
+)
 
 
 def choose_columns(preview: Preview, chosen: dict[str, str], source: str) -> None:
@@ -54,6 +67,54 @@ def choose_columns(preview: Preview, chosen: dict[str, str], source: str) -> Non
             st.caption(f"Kept as further details: {escape_markdown(', '.join(others))}")
 
 
+def answers(source: str) -> dict[str, Any]:
+    """What has been answered to the two questions below, as fields of an ImportRequest."""
+    state = st.session_state
+    clashes = state.get(f"import-clashes-{source}")
+    return {
+        "encoding": state.get(f"import-encoding-{source}") or "",
+        "replace": clashes == REPLACE,
+        "prefix": state.get(f"import-prefix-{source}", "") if clashes == PREFIX else "",
+    }
+
+
+def ask_encoding(preview: Preview, source: str) -> None:
+    choices, in_doubt = preview.decoder.choices, preview.decoder.in_doubt
+    if choices:
+        with st.expander("Accented letters", expanded=in_doubt):
+            st.radio(
+                "The file does not say how its letters are stored. "
+                + ("Which of these reads right?" if in_doubt else "They seem Western European."),
+                choices,
+                None,
+                format_func=lambda name: (
+                    f"{escape_markdown(choices[name])} :gray[({ENCODINGS[name]})]"
+                ),
+                key=f"import-encoding-{source}",
+            )
+
+
+def ask_about_clashes(preview: Preview, source: str) -> None:
+    key, count = f"import-clashes-{source}", preview.report.clashes
+    asked = bool(count) or st.session_state.get(key, LEAVE) != LEAVE
+    if preview.complete and not asked:
+        return
+    with st.expander("Ids that other charters have", expanded=asked):
+        question = (
+            f"In {counted(count, 'row')}, the id is that of a plainly different charter."
+            if count
+            else "If a row has the id of a plainly different charter:"
+        )
+        if st.radio(question, [LEAVE, PREFIX, REPLACE], key=key) == PREFIX:
+            st.text_input(
+                "Prefix",
+                placeholder="box2/",
+                max_chars=50,
+                width=260,
+                key=f"import-prefix-{source}",
+            )
+
+
 def show_counts(preview: Preview) -> None:
     report = preview.report
     if report.charters:
@@ -81,6 +142,12 @@ def show_preview(preview: Preview) -> None:
     if rows:
         st.caption("The first charters, as they will be read")
         st.dataframe(rows, hide_index=True, height="content")
+    if wordings := preview.report.wordings:
+        st.caption(
+            "Original or copy, as each wording will be read. Only originals train the model."
+        )
+        read = [dict(zip(("Wording", "Read as", "Rows"), row, strict=True)) for row in wordings]
+        st.dataframe(read, hide_index=True, width="content")
 
 
 def show_report(report: ImportReport, when: float) -> None:
@@ -129,11 +196,48 @@ def show_photographs(visit: Visit) -> None:
                     st.rerun()
 
 
+def show_history(visit: Visit, imports: Sequence[LoggedImport]) -> None:
+    if not imports:
+        return
+    st.subheader("Earlier imports")
+    entries = st.container()
+    _, shown = page_of(imports, "imports_page")
+    for each in shown:
+        with entries, st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(_logged(each), width="stretch")
+            changes = partial(change_table, *visit, each.number)
+            offer_table("What it changed", changes, f"import-{each.number}-changes")
+            if not each.undone_at:
+                _offer_undoing(visit, each.number)
+
+
+def _logged(logged: LoggedImport) -> str:
+    what = escape_markdown(f"Import {logged.number}: {logged.source}")
+    signature = f"{logged.author}, {moment(logged.started_at)}"
+    if logged.undone_at:
+        signature += f". Undone by {logged.undone_by}, {moment(logged.undone_at)}"
+    heading = f"~~{what}~~" if logged.undone_at else f"**{what}**"
+    return f"{heading}  \n{logged.summary}  \n:small[{escape_markdown(signature)}]"
+
+
+def _offer_undoing(visit: Visit, number: int) -> None:
+    with st.popover("Undo", key=f"undoing-{number}"):
+        st.write(
+            "What it changed gets its earlier value, and the charters that it added leave the "
+            "collection. Transcriptions, guesses and decisions made here are kept."
+        )
+        if st.button(f"Undo import {number}", type="primary"):
+            with reporting():
+                undo_import(*visit, number)
+                st.rerun()
+
+
 def _contents(report: ImportReport) -> str:
     web = f" Photographs on the web: {report.photographs:,}." if report.photographs else ""
+    emptied = f" **Values removed by empty cells: {report.emptied:,}.**" if report.emptied else ""
     return (
         f"With a date: {report.dated:,}. With a text: {report.with_text:,}. "
-        f"With images: {report.with_images:,}.{web}"
+        f"With images: {report.with_images:,}.{web}{emptied}"
     )
 
 

@@ -38,7 +38,7 @@ def report_html(case: Case, actor: Actor) -> str:
             remarks += outlier.doubts_about_date
             decisions = list(outlier.decisions)
         if signed:
-            decisions = [d for d in decision_log(collection, actor, charter.id) if not d.undone_at]
+            decisions = [d for d in decision_log(collection, actor, charter.id) if d.in_force]
 
     drawing = None
     if estimate and estimate.posterior:

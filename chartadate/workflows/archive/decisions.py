@@ -1,6 +1,6 @@
 """What an archivist decides about a charter. Every decision is logged and can be undone."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from sqlite3 import Connection
@@ -95,7 +95,7 @@ def undo(collection: Collection, actor: Actor, decision_id: int) -> None:
         decision = decisions.get_decision(db, decision_id)
         if decision is None or decision.undone_at is not None:
             raise ChartadateError("That decision has already been undone.")
-        decisions.add_undoing(db, decision, actor.account_id)
+        decisions.add_undoing(db, decision.id, decision.charter_id, actor.account_id)
         if decision.send_back_id is not None:
             kind = VersionKind.SEND_BACK_CANCELLED
             add_version(db, decision.charter_id, None, kind, subject_id=decision.send_back_id)
@@ -142,8 +142,18 @@ def summary(decision: Decision) -> str:
             return "Sent back for transcription"
 
 
+def summaries(charter: Charter, settling: Iterable[Decision]) -> list[str]:
+    """What a list says of a charter's decisions. A bound settles nothing, but is one of them."""
+    return [*map(summary, settling), *([f"Known bound: {charter.bound}"] if charter.bound else [])]
+
+
 def moment(seconds: float) -> str:
     return f"{datetime.fromtimestamp(seconds, UTC):%Y-%m-%d %H:%M} UTC"
+
+
+def check_note(note: str) -> None:
+    if len(note) > LONGEST_NOTE:
+        raise ChartadateError(f"Please shorten the note to {LONGEST_NOTE:,} characters.")
 
 
 def _a(tradition: str) -> str:
@@ -161,8 +171,7 @@ def _deciding(
     collection: Collection, actor: Actor, seen: Charter, note: str
 ) -> Iterator[Connection]:
     with writing_as(collection, actor, Role.ARCHIVIST) as db:
-        if len(note) > LONGEST_NOTE:
-            raise ChartadateError(f"Please shorten the note to {LONGEST_NOTE:,} characters.")
+        check_note(note)
         now = get_charter(db, seen.id)
         if now is None or _standing(now) != _standing(seen):
             raise ChartadateError(

@@ -18,7 +18,7 @@ from chartadate.store.archive.decisions import Decision, settling_decisions
 from chartadate.store.charters import Charter, list_charters
 from chartadate.store.collection import Collection
 from chartadate.store.dating.estimates import figure_rows, usual_width
-from chartadate.workflows.archive.decisions import summary
+from chartadate.workflows.archive.decisions import summaries
 from chartadate.workflows.dating.cases import Case
 from chartadate.workflows.dating.estimate_rows import estimate_row
 from chartadate.workflows.dating.estimates import refresh_estimates
@@ -102,7 +102,7 @@ def outlier_table(collection: Collection, progress: Progress = silent) -> Table:
         [
             *(one.charter.reference, rank, one.charter.date, model.year, *model.interval.ends),
             *(round(one.figures["surprise"], 2), one.stated_year, one.charter.tradition),
-            *(" ".join(one.reasons.values()), "; ".join(map(summary, one.decisions))),
+            *(" ".join(one.reasons.values()), "; ".join(summaries(one.charter, one.decisions))),
         ]
         for rank, one in enumerate(ranked, start=1)
         if (model := one.estimate_by("model_"))

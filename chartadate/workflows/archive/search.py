@@ -4,7 +4,7 @@ import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from chartadate.access.roles import Actor
+from chartadate.access.roles import Actor, Role
 from chartadate.batches import slices
 from chartadate.dates.ranges import YearEstimate
 from chartadate.errors import ChartadateError
@@ -17,15 +17,25 @@ from chartadate.store.archive.listing import CharterFilter, ListOrder
 from chartadate.store.charters import Charter
 from chartadate.store.collection import Collection
 from chartadate.store.dating.estimates import estimated_years
+from chartadate.store.settings import Setting
 from chartadate.text.phrases import LONGEST_QUERY, Term, excerpt, find_terms
 from chartadate.text.spelling import level, levelled
 from chartadate.text.words import written_words
-from chartadate.workflows.archive.decisions import summary
-from chartadate.workflows.permissions import RESULTS, admit, note_shown
+from chartadate.workflows.archive.decisions import summaries
+from chartadate.workflows.permissions import (
+    RESULTS,
+    admit,
+    allows,
+    note_shown,
+    reading_as,
+    writing_as,
+)
 
 # Small enough that an autosave never waits long for the index.
 INDEX_BATCH = 60
 EXCERPT_LENGTH = 200
+# Of the catalogue's other columns, those that others than archivists may see and search.
+PUBLIC_COLUMNS: Setting[list[str]] = Setting("public_columns", [])
 
 # Threads that all wait for the index take turns, so that no batch is worked out twice.
 _indexing = threading.RLock()
@@ -60,8 +70,8 @@ def update_index(collection: Collection, progress: Progress = silent) -> None:
 
 def _index(collection: Collection, notes: list[int]) -> None:
     with collection.reading() as db:
-        texts = search.searchable(db, search.still_noted(db, notes))
-    written = {key: (key, _spaced(about), _spaced(text)) for key, (about, text) in texts.items()}
+        rows = search.searchable(db, search.still_noted(db, notes), PUBLIC_COLUMNS.read(db))
+    written = {key: (key, _spaced(a), _spaced(b), _spaced(c)) for key, a, b, c in rows}
     new = {key: _levelled(row) for key, row in written.items()}
     if written:
         with collection.writing() as db:
@@ -77,7 +87,7 @@ def _spaced(text: str) -> str:
 
 
 def _levelled(row: search.IndexRow) -> search.IndexRow:
-    return row[0], level(row[1].split()), level(row[2].split())
+    return row[0], level(row[1].split()), level(row[2].split()), level(row[3].split())
 
 
 def _phrase(term: Term, exact: bool) -> search.Phrase:
@@ -111,7 +121,9 @@ def find_charters(
     if selection.terms:
         update_index(collection, progress)
     phrases = [_phrase(term, selection.exact) for term in selection.terms]
-    return collection.read(listing.select_charters, phrases, selection, order)
+    with collection.reading() as db:
+        columns = search.ALL_WORDS if allows(db, actor, Role.ARCHIVIST) else search.PUBLIC_WORDS
+        return listing.select_charters(db, phrases, columns, selection, order)
 
 
 def list_found(
@@ -150,11 +162,11 @@ def found_table(collection: Collection, actor: Actor, ids: Sequence[int]) -> Tab
         [
             row.charter.reference,
             row.charter.date,
-            *((row.estimate.year, *row.estimate.interval.ends) if row.estimate else [None] * 3),
+            *((e.year, e.interval.low, e.interval.high) if (e := row.estimate) else [None] * 3),
             row.charter.language,
             row.charter.place,
             row.charter.tradition,
-            "; ".join(map(summary, row.decisions)),
+            "; ".join(summaries(row.charter, row.decisions)),
         ]
         for row in list_found(collection, actor, ids)
     ]
@@ -185,11 +197,30 @@ def phrase_use(
 
 
 def catalogue_entry(collection: Collection, actor: Actor, charter: Charter) -> dict[str, str]:
-    """What the imported catalogue says of a charter, by heading."""
-    admit(collection, actor, RESULTS)
-    with collection.reading() as db:
+    """What the imported catalogue says of a charter, by heading, as far as this person may see."""
+    with reading_as(collection, actor, RESULTS) as db:
+        public, archivist = PUBLIC_COLUMNS.read(db), allows(db, actor, Role.ARCHIVIST)
         date, _ = catalogue_date(db, charter.id)
         others = charters.metadata_of(db, [charter.id]).get(charter.id, {})
+    others = {
+        name if name in public else f"{name} (private)": value
+        for name, value in others.items()
+        if archivist or name in public
+    }
     named = {"Date": date, "Language": charter.language, "Place": charter.place}
     entry = {**named, "Hand": charter.hand, "Group": charter.group, **others}
     return {heading: value for heading, value in entry.items() if value}
+
+
+def other_columns(collection: Collection, actor: Actor) -> dict[str, bool]:
+    """The catalogue's other columns, and whether each is public."""
+    with reading_as(collection, actor, Role.ARCHIVIST) as db:
+        public = PUBLIC_COLUMNS.read(db)
+        return {name: name in public for name in charters.metadata_names(db)}
+
+
+def set_column_public(collection: Collection, actor: Actor, name: str, public: bool) -> None:
+    with writing_as(collection, actor, Role.ARCHIVIST) as db:
+        others = [each for each in PUBLIC_COLUMNS.read(db) if each != name]
+        PUBLIC_COLUMNS.write(db, others + [name] * public)
+        search.note_column(db, name)

@@ -106,7 +106,7 @@ def date_document(
 
     # A model that learned from this very charter would hand back its date, not estimate it.
     [twins] = twins_of(collection, model, [evidence])
-    charter = collection.read(charters.get_charter, twins[0]) if twins else None
+    charter = next(iter(collection.read(charters.list_charters, twins)), None)
     if charter and not sees_results(collection, actor):
         raise NotAllowedError(
             "This looks like one of the collection's own charters, whose dates are hidden so "

@@ -15,7 +15,7 @@ from chartadate.errors import ChartadateError
 from chartadate.image.facts import IMAGE_VERSION, PageFeatures
 from chartadate.progress import Progress, silent
 from chartadate.store.cache import Cache
-from chartadate.store.charters import Charter, list_charters, pages_of, texts_of
+from chartadate.store.charters import Charter, learned_charters, list_charters, pages_of, texts_of
 from chartadate.store.collection import Collection
 from chartadate.store.files import image_path
 from chartadate.text.clause.stated_year import stated_year
@@ -47,10 +47,13 @@ def feature_versions() -> list[int]:
 
 
 def read_inputs(
-    collection: Collection, ids: Sequence[int] | None = None, progress: Progress = silent
+    collection: Collection,
+    ids: Sequence[int] | None = None,
+    progress: Progress = silent,
+    select: Callable[..., list[Charter]] = list_charters,
 ) -> list[CharterInput]:
     with collection.reading() as db:
-        charters, texts, pages = list_charters(db, ids), texts_of(db, ids), pages_of(db, ids)
+        charters, texts, pages = select(db, ids), texts_of(db, ids), pages_of(db, ids)
     letterforms = letterforms_by_charter(collection, ids)
     inputs: list[CharterInput] = []
     for batch in batched(charters, TEXTS_AT_ONCE):
@@ -142,7 +145,7 @@ def gather_evidence(
 def evidence_of(
     collection: Collection, charter_ids: Sequence[int], recipe: str = Recipe.DEFAULT
 ) -> dict[int, Evidence]:
-    inputs = read_inputs(collection, charter_ids)
+    inputs = read_inputs(collection, charter_ids, select=learned_charters)
     ids = [given.charter.id for given in inputs]
     return dict(zip(ids, gather_evidence(collection, inputs, recipe), strict=True))
 

@@ -99,6 +99,7 @@ def neighbours_of(case: Case, actor: Actor, kind: str, count: int) -> list[Neigh
     return [
         Neighbour(found[key], similarity, texts[key], pages.get(key, []))
         for key, similarity in closest.items()
+        if key in found
     ]
 
 

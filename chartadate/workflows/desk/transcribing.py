@@ -67,7 +67,7 @@ def take_up(collection: Collection, actor: Actor, token: str) -> Task:
 def charter_of(db: Connection, task: Task) -> Charter:
     charter = get_charter(db, task.charter_id)
     if charter is None:
-        raise ChartadateError("This practice charter has made way for the real collection.")
+        raise ChartadateError("This charter is no longer in the collection.")
     return charter
 
 

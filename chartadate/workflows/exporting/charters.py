@@ -11,10 +11,11 @@ from sqlite3 import Connection
 from chartadate.batches import slices
 from chartadate.dates.ranges import YearEstimate
 from chartadate.errors import ChartadateError
+from chartadate.formats.decisions import DECISION_COLUMNS
 from chartadate.formats.images import decoding
 from chartadate.formats.plain_text import write_texts
 from chartadate.formats.records import CONTRIBUTORS, PRACTICE_MARK, CharterRecord, ImageFile
-from chartadate.formats.tables.catalogue import catalogue_table
+from chartadate.formats.tables.catalogue import as_details, catalogue_table
 from chartadate.formats.tables.table import WRITERS, Table, write_table
 from chartadate.formats.xml.tei_export import write_tei
 from chartadate.progress import Progress, stage
@@ -24,9 +25,11 @@ from chartadate.store.dating.estimates import estimated_years
 from chartadate.store.dating.models import StoredModel, current_model
 from chartadate.store.files import image_path
 from chartadate.workflows.desk.texts import contributors
+from chartadate.workflows.exporting.decisions import PeoplesWork
+from chartadate.workflows.importing.stored_images import is_whole
 
 CHARTERS_AT_ONCE = 500
-SHARED_FIELDS = ("reference", "date", "years", "language", "place", "hand", "group", "tradition")
+SHARED_FIELDS = ("reference", "date", "years", "language", "place", "group", "tradition")
 ENDING_OF_KIND = {"JPEG": "jpg", "MPO": "jpg", "JPEG2000": "jp2", "TIFF": "tif"}
 
 
@@ -46,7 +49,7 @@ def write_charters(
 
     with collection.reading() as db:
         if ending == ".xml":
-            if charters.is_empty(db):
+            if not charters.references(db):
                 raise ChartadateError("There are no charters yet, and a TEI corpus needs one.")
             estimated = _charters(db, locate, stage(progress, 0.1, 1), estimated_years(db))
             write_tei(estimated, path, _method(current_model(db)))
@@ -59,7 +62,8 @@ def write_charters(
 
 
 def _catalogue(db: Connection, locate: Callable[[str], str], progress: Progress) -> Table:
-    names = [CONTRIBUTORS, *(name for name in charters.metadata_names(db) if name != CONTRIBUTORS)]
+    others = as_details({name: "" for name in charters.metadata_names(db) if name != CONTRIBUTORS})
+    names = [CONTRIBUTORS, *DECISION_COLUMNS, *others]
     marks = [PRACTICE_MARK] if charters.is_practice(db) else []
     return catalogue_table(_charters(db, locate, progress, {}), names + marks)
 
@@ -71,13 +75,14 @@ def _charters(
     estimates: dict[int, YearEstimate],
 ) -> Iterator[CharterRecord]:
     ids, volunteers = list(charters.references(db)), contributors(db)
+    work = PeoplesWork(db)
     for rows in slices(len(ids), CHARTERS_AT_ONCE):
         progress(rows.start / len(ids), "Writing the charters")
         batch = ids[rows]
         texts, pages = charters.texts_of(db, batch), charters.pages_of(db, batch)
         all_metadata = charters.metadata_of(db, batch)
         for charter in charters.list_charters(db, batch):
-            metadata = all_metadata.get(charter.id, {})
+            metadata = as_details(all_metadata.get(charter.id, {})) | work.cells(charter)
             if names := volunteers.get(charter.id):
                 earlier = filter(None, metadata.get(CONTRIBUTORS, "").split("; "))
                 metadata[CONTRIBUTORS] = "; ".join(dict.fromkeys([*earlier, *names]))
@@ -86,6 +91,7 @@ def _charters(
             own = pages.get(charter.id, ())
             yield CharterRecord(
                 **{name: getattr(charter, name) for name in SHARED_FIELDS},
+                hand=work.hand(charter),
                 text=texts[charter.id],
                 images=tuple(ImageFile(locate(p.image_hash), None, title=p.name) for p in own),
                 metadata=metadata,
@@ -95,6 +101,13 @@ def _charters(
 
 def _write_zip(collection: Collection, db: Connection, path: Path, progress: Progress) -> None:
     members: dict[str, str] = {}
+    pages = charters.image_hashes(db)
+    if ids := [key for key, own in pages.items() if not all(is_whole(collection, h) for h in own)]:
+        names = list(charters.references(db, ids).values())
+        raise ChartadateError(
+            f"These charters have a missing or damaged image: {', '.join(names[:20])}"
+            f"{', ...' * (len(names) > 20)}. Import them again to mend it, or withdraw them."
+        )
 
     def locate(image_hash: str) -> str:
         with decoding(image_path(collection, image_hash)) as image:

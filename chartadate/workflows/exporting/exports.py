@@ -8,6 +8,7 @@ from typing import Any
 
 from chartadate.access.roles import Actor, Role
 from chartadate.errors import ChartadateError
+from chartadate.formats.decisions import KNOWN_BOUND
 from chartadate.formats.tables.table import Table, write_table
 from chartadate.progress import Progress, silent, stage
 from chartadate.store import charters
@@ -96,12 +97,13 @@ def _results(collection: Collection, kind: str, progress: Progress) -> Table:
     refresh_estimates(collection, progress=progress)
     if kind == "posteriors":
         return Table(["id", "year", "probability"], _posterior_rows(collection, progress))
-    return Table(ESTIMATE_COLUMNS, _estimate_rows(collection))
+    return Table([*ESTIMATE_COLUMNS, KNOWN_BOUND], _estimate_rows(collection))
 
 
 def _estimate_rows(collection: Collection) -> Iterator[tuple[Any, ...]]:
     with collection.reading() as db:
-        yield from estimate_rows(db)
+        bounds = charters.bounds(db)
+        yield from ((*row, bounds.get(row[0])) for row in estimate_rows(db))
 
 
 def _posterior_rows(collection: Collection, progress: Progress) -> Iterator[tuple[str, int, float]]:

@@ -8,16 +8,21 @@ from pathlib import Path
 
 from chartadate.dates.spellings import DateError, parse_date
 from chartadate.formats import limits, records
-from chartadate.formats.encodings import tidy
+from chartadate.formats.decisions import CATALOGUES_OWN, DECISION_COLUMNS
+from chartadate.formats.encodings import UNREADABLE, tidy
 from chartadate.formats.records import CharterRecord, FormatError, ImageFile
-from chartadate.formats.tables.catalogue import CHARTER_COLUMNS
+from chartadate.formats.tables.catalogue import as_details
 from chartadate.formats.traditions import tradition_of
 from chartadate.store.collection import Collection
-from chartadate.store.files import image_path, save_image
+from chartadate.store.files import image_path
 from chartadate.store.importing import catalogue
 from chartadate.store.importing.catalogue import CatalogueEntry, NamedImage, SavedImage
+from chartadate.workflows.importing.peoples_work import with_decisions
+from chartadate.workflows.importing.stored_images import is_sound, named_pages, save_pages
 
 FIELDS = ("date", "text", "language", "place", "hand", "group", "tradition")
+GARBLED = f"Some letters are unreadable, and stand as {UNREADABLE}."
+MENDED = "An image was damaged or missing in the collection, and this import mends it."
 EXPORTED_IMAGE = re.compile(r"(?:^|/)([0-9a-f]{64})(?:\.\w+)?$")
 
 
@@ -27,7 +32,7 @@ class Checked:
 
     record: CharterRecord
     entry: CatalogueEntry | None = None
-    flawed: bool = False  # in its date or images only
+    flawed: bool = False  # in its date, decisions or images only
     faults: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     new_files: dict[str, list[SavedImage]] = field(default_factory=dict)
@@ -35,30 +40,6 @@ class Checked:
 
 def tidy_reference(reference: str) -> str:
     return unicodedata.normalize("NFC", " ".join(reference.split()))
-
-
-def save_pages(collection: Collection, content: bytes, *, save: bool = True) -> list[SavedImage]:
-    """Check an image file and keep its pages in the collection."""
-    from chartadate.formats.pages import read_pages
-
-    return [
-        SavedImage(
-            save_image(collection, page.content)
-            if save
-            else hashlib.sha256(page.content).hexdigest(),
-            page.width,
-            page.height,
-            page.blank,
-        )
-        for page in read_pages(content)
-    ]
-
-
-def named_pages(name: str, pages: list[SavedImage]) -> list[NamedImage]:
-    return [
-        NamedImage(page.image_hash, f"{name}, page {n}" if len(pages) > 1 else name, *page[1:3])
-        for n, page in enumerate(pages, 1)
-    ]
 
 
 @dataclass(frozen=True)
@@ -78,14 +59,17 @@ class Checker:
         if refusal := _refusal(reference, fields, record):
             checked.faults.append(refusal)
             return checked
-        # An unused column may have the name of one that an export has anyway.
-        metadata = {
-            f"{name} (other)" if name in CHARTER_COLUMNS else name: tidy(value)
-            for name, value in record.metadata.items()
-        }
+        if UNREADABLE in "".join((reference, *fields.values(), *record.metadata.values())):
+            checked.notes.append(GARBLED)
+        metadata = {name: value and tidy(value) for name, value in record.metadata.items()}
+        carried = DECISION_COLUMNS if record.exported else ()
+        decided = {name: cell for name in carried if (cell := metadata.pop(name, ""))}
+        if decided and not record.stated:  # TEI and plain text have no empty cells
+            fields = {k: "" for k in ("date", "hand") if CATALOGUES_OWN[k] in decided} | fields
+        metadata = as_details(metadata)
         if (wording := fields.get("tradition")) is not None:
             fields["tradition"] = str(tradition_of(wording))
-            if " " in wording:
+            if " " in wording and wording not in record.metadata.values():
                 metadata[records.TRADITION_AS_WRITTEN] = wording
         years = record.years
         try:
@@ -94,9 +78,15 @@ class Checker:
             checked.faults.append(str(error))
             metadata[records.DATE_AS_WRITTEN] = fields.pop("date")
         pages = self._pages(checked, has_text=bool(fields.get("text")))
+        origin = record.folder, record.web_images, record.exported
+        entry = CatalogueEntry(reference, fields, years, pages, metadata, *origin)
+        try:
+            entry = with_decisions(entry, decided) if decided else entry
+        except FormatError as error:
+            checked.faults.append(str(error))
         checked.flawed = bool(checked.faults)
         if self.keep_flawed or not checked.flawed:
-            checked.entry = CatalogueEntry(reference, fields, years, pages, metadata, record.folder)
+            checked.entry = entry
         return checked
 
     def _pages(self, checked: Checked, *, has_text: bool) -> list[NamedImage] | None:
@@ -129,8 +119,10 @@ class Checker:
         content = image if isinstance(image, bytes) else self._read(image)
         file_hash = hashlib.sha256(content).hexdigest()
         known = self.collection.read(catalogue.images_of_file, file_hash)
-        if known and all(image_path(self.collection, page.image_hash).exists() for page in known):
+        if known and all(is_sound(self.collection, page.image_hash, content) for page in known):
             return known
+        if known and MENDED not in checked.notes:
+            checked.notes.append(MENDED)
         checked.new_files[file_hash] = save_pages(self.collection, content, save=self.save)
         return checked.new_files[file_hash]
 

@@ -4,10 +4,12 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
+from functools import partial
 from typing import Any
 
 from chartadate.access.roles import Actor, Role
 from chartadate.errors import ChartadateError
+from chartadate.formats.encodings import Decoder
 from chartadate.formats.records import Reading
 from chartadate.formats.tables import sdhk
 from chartadate.progress import Progress, silent, stage
@@ -33,6 +35,9 @@ class ImportRequest:
     address: str = ""
     columns: Mapping[str, str] = field(default_factory=dict)
     keep_flawed: bool = False
+    replace: bool = False
+    prefix: str = ""
+    encoding: str = ""
 
     @property
     def public_only(self) -> bool:
@@ -45,6 +50,7 @@ class Preview:
     complete: bool
     columns: list[str]  # of the first table, if there is one
     fields: dict[str, str]  # the column taken for each field
+    decoder: Decoder  # which knows how else a file that is not Unicode could be read
 
 
 def import_records(
@@ -63,9 +69,20 @@ def import_sources(
     columns: Mapping[str, str] | None = None,
     preview: bool = False,
     keep_flawed: bool = False,
+    replace: bool = False,
+    prefix: str = "",
+    encoding: str = "",
 ) -> ImportReport:
     """For the command line only: a source may be any file, or any address, private ones too."""
-    intake = Intake(collection, actor, preview=preview, keep_flawed=keep_flawed, public_only=False)
+    intake = Intake(
+        collection,
+        actor,
+        preview=preview,
+        keep_flawed=keep_flawed,
+        replace=replace,
+        prefix=prefix,
+        public_only=False,
+    )
 
     def read(reader: SourceReader, on_share: Progress) -> Iterator[Reading]:
         for done, source in enumerate(sources):
@@ -73,8 +90,8 @@ def import_sources(
                 source, stage(on_share, done / len(sources), (done + 1) / len(sources))
             )
 
-    with _reader(intake, columns or {}) as reader:
-        return _run(intake, lambda on_share: read(reader, on_share), progress)
+    with _reader(intake, columns or {}, encoding) as reader:
+        return _run(intake, partial(read, reader), _listed(sources), progress)
 
 
 def import_job(
@@ -82,13 +99,14 @@ def import_job(
 ) -> dict[str, Any]:
     """Carry out an ImportRequest."""
     request = ImportRequest(**arguments)
-    intake = Intake(
-        collection, actor, keep_flawed=request.keep_flawed, public_only=request.public_only
-    )
-    with _reader(intake, request.columns) as reader:
-        report = _run(
-            intake, lambda on_share: _read(collection, request, reader, on_share), progress
+    intake = _intake(collection, actor, request, preview=False)
+    source = request.address.strip()
+    if request.upload:
+        source = _listed(
+            sorted(p.name for p in upload_folder(collection, request.upload).iterdir())
         )
+    with _reader(intake, request.columns, request.encoding) as reader:
+        report = _run(intake, partial(_read, collection, request, reader), source, progress)
     if request.upload:
         discard_upload(collection, request.upload)
     return asdict(report)
@@ -96,8 +114,7 @@ def import_job(
 
 def preview_import(collection: Collection, actor: Actor, request: ImportRequest) -> Preview:
     """What an import would do with the first rows."""
-    admit(collection, actor, Role.ARCHIVIST)
-    intake = Intake(collection, actor, preview=True, keep_flawed=request.keep_flawed)
+    intake = _intake(collection, actor, request, preview=True)
     deadline, complete = time.monotonic() + PREVIEW_SECONDS, True
 
     def first_rows(readings: Iterator[Reading]) -> Iterator[Reading]:
@@ -108,10 +125,10 @@ def preview_import(collection: Collection, actor: Actor, request: ImportRequest)
                 return
             yield reading
 
-    with _reader(intake, request.columns) as reader:
+    with _reader(intake, request.columns, request.encoding) as reader:
         readings = first_rows(_read(collection, request, reader, silent))
         report = intake.take(readings)
-        return Preview(report, complete, *(reader.table or ([], {})))
+        return Preview(report, complete, *(reader.table or ([], {})), reader.decoder)
 
 
 def photographs_job(
@@ -148,8 +165,29 @@ def photograph_counts(collection: Collection) -> dict[str, int]:
     return collection.read(web_images.counts)
 
 
-def _reader(intake: Intake, columns: Mapping[str, str]) -> SourceReader:
-    return SourceReader(scratch_folder(intake.collection), columns, intake.public_only)
+def _intake(
+    collection: Collection, actor: Actor, request: ImportRequest, *, preview: bool
+) -> Intake:
+    return Intake(
+        collection,
+        actor,
+        preview=preview,
+        keep_flawed=request.keep_flawed,
+        replace=request.replace,
+        prefix=request.prefix,
+        public_only=preview or request.public_only,
+    )
+
+
+def _reader(intake: Intake, columns: Mapping[str, str], encoding: str) -> SourceReader:
+    scratch = scratch_folder(intake.collection)
+    return SourceReader(scratch, columns, intake.public_only, Decoder(encoding))
+
+
+def _listed(names: Sequence[str]) -> str:
+    # A file's name may hold bytes that are no letters, which SQLite would refuse.
+    first = ", ".join(names[:3]).encode(errors="replace").decode()
+    return f"{first} and {len(names) - 3:,} more" if len(names) > 3 else first
 
 
 def _read(
@@ -161,7 +199,7 @@ def _read(
 
 
 def _run(
-    intake: Intake, read: Callable[[Progress], Iterator[Reading]], progress: Progress
+    intake: Intake, read: Callable[[Progress], Iterator[Reading]], source: str, progress: Progress
 ) -> ImportReport:
     shown_at = 0.0
 
@@ -171,4 +209,4 @@ def _run(
             shown_at, done = time.monotonic(), intake.report.charters
             progress(share, f"{step}: {done:,} charters so far" if done else step)
 
-    return intake.take(read(on_share))
+    return intake.take(read(on_share), source)

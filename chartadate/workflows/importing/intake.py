@@ -1,20 +1,27 @@
 """Saving charters a small batch at a time, so that volunteers' autosaves never wait long."""
 
 import os
+import textwrap
 import time
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from sqlite3 import Connection
 
 from chartadate.access.roles import Actor, Role
+from chartadate.errors import ChartadateError
 from chartadate.formats.records import PRACTICE_MARK, CharterRecord, ImageFile, Problem, Reading
+from chartadate.store.archive.decisions import add_decision
 from chartadate.store.collection import Collection
-from chartadate.store.importing import catalogue, web_images
-from chartadate.store.importing.catalogue import Outcome, SeenIds
+from chartadate.store.importing import catalogue, log, web_images
+from chartadate.store.importing.catalogue import CatalogueEntry, HeldCharter, ImportPlan, SeenIds
 from chartadate.workflows.importing.checks import Checked, Checker, tidy_reference
-from chartadate.workflows.importing.report import SAMPLES, ImportReport, SampleCharter
+from chartadate.workflows.importing.history import changed_cells
+from chartadate.workflows.importing.identity import TELLING, plain_differences
+from chartadate.workflows.importing.peoples_work import reconcile
+from chartadate.workflows.importing.report import ImportReport
+from chartadate.workflows.importing.stored_images import is_whole
 from chartadate.workflows.permissions import admit, require
 
 BATCH_CHARTERS = 200
@@ -22,11 +29,6 @@ BATCH_CHARACTERS = 250_000
 BATCH_IMAGES = 24
 BATCH_SECONDS = 2  # of waiting for a slow source
 THREADS = min(4, os.cpu_count() or 1)
-OVERRULED = {
-    "text": "The new text is stored, but the volunteers' transcription still counts.",
-    "date": "The new date is stored, but the archivist's decision still counts.",
-    "tradition": "The new tradition is stored, but the archivist's decision still counts.",
-}
 
 
 @dataclass
@@ -38,13 +40,17 @@ class Intake:
     practice: bool = False
     preview: bool = False
     keep_flawed: bool = False
+    replace: bool = False  # even a plainly different charter
+    prefix: str = ""  # for every id
     public_only: bool = True
     report: ImportReport = field(default_factory=ImportReport)
 
     def __post_init__(self) -> None:
         admit(self.collection, self.actor, Role.ARCHIVIST)
 
-    def take(self, readings: Iterable[Reading]) -> ImportReport:
+    def take(self, readings: Iterable[Reading], source: str = "") -> ImportReport:
+        """`source` names the import in the log."""
+        report = self.report
         checker = Checker(self.collection, save=not self.preview, keep_flawed=self.keep_flawed)
 
         def check(reading: Reading) -> Checked | Problem:
@@ -56,60 +62,100 @@ class Intake:
             return checker.check(reading)
 
         with ThreadPoolExecutor(THREADS) as pool:
-            for batch in _batches(_without_repeats(readings)):
+            for batch in _batches(_without_repeats(map(self._prefixed, readings))):
                 has_images = any(isinstance(r, CharterRecord) and r.images for r in batch)
                 checked = list(pool.map(check, batch) if has_images else map(check, batch))
                 with self.collection.reading() if self.preview else self.collection.writing() as db:
                     require(db, self.actor, Role.ARCHIVIST)
+                    if not (self.preview or self.practice or report.number):
+                        report.number = log.begin(db, source, self.actor.account_id)
                     for each in checked:
                         self._save(db, each)
-        return self.report
+                    if report.number and not log.sum_up(db, report.number, report.summary):
+                        raise ChartadateError("Somebody has undone this import, so it stops here.")
+        return report
+
+    def _prefixed(self, reading: Reading) -> Reading:
+        if not self.prefix or isinstance(reading, Problem) or not reading.reference.strip():
+            return reading
+        folder = reading.folder and self.prefix + reading.folder
+        return replace(reading, reference=self.prefix + reading.reference.strip(), folder=folder)
 
     def _save(self, db: Connection, checked: Checked | Problem) -> None:
         report = self.report
         if isinstance(checked, Problem):
             report.add(checked)
             return
-        record, entry = checked.record, checked.entry
+        record, given = checked.record, checked.entry
         report.flawed += checked.flawed
-        if entry is None:
+        if given is None:
             report.add(Problem.of(record, " ".join(checked.faults)))
             return
-        plan = catalogue.plan_entry(db, entry, practice=self.practice)
+        reference, held = catalogue.identify(db, given, self.practice)
+        entry, notes = reconcile(db, given, held)
+        plan = catalogue.plan_entry(entry, held, public_only=self.public_only)
+        if entry.decisions:
+            plan.after["decisions"] = [f"{c.kind}: {c.value}" for c, _ in entry.decisions]
+        suspect = not (held.vacant or TELLING.isdisjoint(plan.after))
+        if suspect and (differences := plain_differences(db, given, held)):
+            report.clashes += 1
+            other = f"a plainly different charter (other {', '.join(differences)}): {_sketch(held)}"
+            if not self.replace:
+                report.add(Problem.of(record, f"It would replace {other}."))
+                return
+            notes.append(f"It replaces {other}.")
         if not self.preview:
-            charter_id = catalogue.apply_plan(db, plan, practice=self.practice)
-            if checked.new_files:
-                catalogue.remember_files(db, checked.new_files)
-            if record.web_images:
-                web_images.want(db, charter_id, record.web_images, public_only=self.public_only)
-            elif plan.pages:
-                web_images.forget(db, charter_id)
+            self._write(db, reference, checked, entry, held, plan)
 
-        report.added += plan.outcome is Outcome.ADDED
-        report.updated += plan.outcome is Outcome.UPDATED
-        report.unchanged += plan.outcome is Outcome.UNCHANGED
-        report.dated += entry.years is not None
-        report.with_text += bool(entry.fields.get("text"))
-        report.with_images += bool(entry.pages)
-        report.photographs += bool(record.web_images)
-        if len(report.samples) < SAMPLES:
-            report.samples.append(
-                SampleCharter(
-                    plan.reference,
-                    plan.outcome.value,
-                    entry.fields.get("date", ""),
-                    str(entry.years or "undated"),
-                    len(entry.pages or record.web_images),
-                    " ".join(entry.fields.get("text", "")[:200].split()),
-                )
-            )
-        notes = [*checked.faults, *checked.notes, *(OVERRULED[name] for name in plan.overruled)]
-        if plan.reference != entry.reference and plan.outcome is Outcome.ADDED:
-            notes.append(f"Another folder has used this id, so it became '{plan.reference}'.")
-        if plan.bare and not record.web_images:
+        added = held.id is None or held.values["taken_back"]
+        outcome = "added" if added else "updated" if plan.after else "unchanged"
+        report.count(reference, outcome, given, record.tradition)
+        if outcome == "updated" and ("details" in plan.after or "" in plan.after.values()):
+            cells = changed_cells(plan.before, plan.after)
+            report.emptied += sum(not new for name, _, new in cells if not name.startswith("year_"))
+        if reference != entry.reference and added:
+            notes.append(f"Another folder has used this id, so it became '{reference}'.")
+        has_text = plan.after.get("text", held.values["text"]) or held.work.get("text")
+        has_pages = plan.after.get("pages", held.values["pages"]) or record.web_images
+        if held.withdrawn:
+            notes.append("It has been withdrawn, and stays so until it is restored.")
+        elif not (has_text or has_pages):
             notes.append("The text is empty and there is no image, so it cannot be dated yet.")
-        if notes:
+        if notes := [*checked.faults, *checked.notes, *notes]:
             report.add(Problem.of(record, " ".join(notes), left_out=False))
+
+    def _write(
+        self,
+        db: Connection,
+        reference: str,
+        checked: Checked,
+        entry: CatalogueEntry,
+        held: HeldCharter,
+        plan: ImportPlan,
+    ) -> None:
+        number = self.report.number
+        charter_id = catalogue.apply_plan(db, reference, plan, practice=self.practice)
+        for choice, note in entry.decisions:
+            add_decision(db, charter_id, choice, note, self.actor.account_id, number)
+        if number and (plan.after or held.id is None):
+            log.note_change(db, number, charter_id, plan)
+        if entry.folder and (held.vacant or not held.folder):
+            catalogue.set_origin(db, charter_id, entry.folder)
+        if checked.new_files:
+            catalogue.remember_files(db, checked.new_files)
+        if entry.web_images and "photographs" not in plan.after:
+            whole = all(is_whole(self.collection, page[0]) for page in held.values["pages"])
+            if not whole or held.values["photographs"][-1] in ("wanted", "failed"):
+                web_images.resume(db, charter_id, public_only=self.public_only)
+
+
+def _sketch(held: HeldCharter) -> str:
+    """Enough of a charter to know it by."""
+    opening = textwrap.shorten(
+        held.work.get("text", held.values["text"])[:200], 40, placeholder="…"
+    )
+    parts = [str(held.years or "undated"), held.values["place"][:40], opening and f"'{opening}'"]
+    return ", ".join(filter(None, parts))
 
 
 def _without_repeats(readings: Iterable[Reading]) -> Iterator[Reading]:

@@ -5,10 +5,12 @@ from typing import Any
 
 from chartadate.formats.records import Problem
 from chartadate.formats.tables.table import Table
+from chartadate.store.importing.catalogue import CatalogueEntry
 
 # Beyond these, problems are counted but not listed.
 LISTED_LEFT_OUT = 10_000
 LISTED_NOTES = 1_000
+LISTED_WORDINGS = 500
 SAMPLES = 10
 
 
@@ -34,10 +36,15 @@ class ImportReport:
     with_images: int = 0
     left_out: int = 0  # rows, or whole files
     flawed: int = 0  # rows with an unreadable date or image, whether left out or not
+    clashes: int = 0  # rows with the id of a plainly different charter, likewise
+    emptied: int = 0  # fields that had a value
     notes: int = 0
     photographs: int = 0  # charters whose pages are on the web
     problems: list[Problem] = field(default_factory=list)
     samples: list[SampleCharter] = field(default_factory=list)  # the first few charters
+    # For each free wording of a tradition: what it was read as, and in how many rows.
+    traditions: dict[str, tuple[str, int]] = field(default_factory=dict)
+    number: int = field(default=0, compare=False)  # in the log of imports
 
     @property
     def charters(self) -> int:
@@ -49,6 +56,31 @@ class ImportReport:
             f"{self.added:,} added, {self.updated:,} updated, {self.unchanged:,} unchanged, "
             f"{self.left_out:,} left out."
         )
+
+    def count(self, reference: str, outcome: str, entry: CatalogueEntry, wording: str) -> None:
+        """Count a charter that was added, updated or unchanged, with its tradition's wording."""
+        date, text, tradition = (entry.fields.get(k, "") for k in ("date", "text", "tradition"))
+        self.added += outcome == "added"
+        self.updated += outcome == "updated"
+        self.unchanged += outcome == "unchanged"
+        self.dated += entry.years is not None
+        self.with_text += bool(text)
+        self.with_images += bool(entry.pages)
+        self.photographs += bool(entry.web_images)
+        if len(self.samples) < SAMPLES:
+            years, pages = str(entry.years or "undated"), len(entry.pages or entry.web_images)
+            opening = " ".join(text[:200].split())
+            self.samples.append(SampleCharter(reference, outcome, date, years, pages, opening))
+        if (wording := wording.strip()[:200]) and wording.lower() != tradition:
+            _, rows = self.traditions.get(wording, ("", 0))
+            if rows or len(self.traditions) < LISTED_WORDINGS:
+                self.traditions[wording] = tradition, rows + 1
+
+    @property
+    def wordings(self) -> list[tuple[str, str, int]]:
+        """Each wording, its reading and its count; first those that bar from training."""
+        rows = ((wording, kind, count) for wording, (kind, count) in self.traditions.items())
+        return sorted(rows, key=lambda row: (row[1] == "original", -row[2]))
 
     def add(self, problem: Problem) -> None:
         if problem.left_out:

@@ -17,8 +17,8 @@ from chartadate.store.collection import Collection
 from chartadate.store.importing import catalogue, web_images
 from chartadate.store.importing.catalogue import NamedImage, SavedImage
 from chartadate.store.importing.web_images import Wanted
-from chartadate.workflows.importing.checks import named_pages, save_pages
 from chartadate.workflows.importing.report import ImportReport
+from chartadate.workflows.importing.stored_images import is_sound, named_pages, save_pages
 from chartadate.workflows.permissions import reading_as, writing_as
 
 NO_PHOTOGRAPH = (404, 500)  # SDHK says 500
@@ -81,7 +81,9 @@ class _Fetch:
             on_page(number / len(images))
             name = image.name or image.address.split("?")[0].rsplit("/", 1)[-1]
             try:
-                saved = arrived.get(_key(image)) or self._download(image)
+                saved = arrived.get(_key(image), [])
+                if not saved or not all(is_sound(self.collection, p.image_hash) for p in saved):
+                    saved = self._download(image)
             except GivenUpError:
                 raise
             except ImageError as error:

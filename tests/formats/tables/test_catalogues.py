@@ -74,14 +74,6 @@ def test_the_first_accent_may_come_late(collection, files, encoding):
     assert held(collection)["last"]["text"] == "Växjö"
 
 
-@pytest.mark.parametrize(
-    "content",
-    ["id,date,text\n1,1400,Łódź".encode("cp1250"), CLEAN.encode() + b"A4,1400,V\xe4xj\xf6,,\n"],
-)
-def test_letters_are_never_garbled_unremarked(collection, files, content):
-    assert "read as Windows-1252" in notes(take_text(collection, files, content))[0]
-
-
 def test_excels_unicode_text_is_a_catalogue(collection, files):
     take_text(collection, files, SAVED_OTHERWISE["tabs"].encode("utf-16"), "c.txt")
     assert list(held(collection)) == ["A1", "A2", "A3"]

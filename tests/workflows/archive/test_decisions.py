@@ -71,14 +71,56 @@ def test_a_date_can_be_withdrawn_but_not_by_an_empty_field(collection, archivist
     assert settled(collection) == []
 
 
-def test_a_confirmation_holds_only_for_the_date_confirmed(collection, archivist, now):
-    decisions.confirm_date(collection, archivist, now())
+def test_a_confirmed_date_outlasts_a_revised_catalogue(collection, archivist, now):
+    confirmation = decisions.confirm_date(collection, archivist, now())
     with pytest.raises(ChartadateError, match="already recorded"):
         decisions.confirm_date(collection, archivist, now())
-    import_records(collection, OPERATOR, RECORDS)
-    assert settled(collection) == ["Date confirmed as 1253"]
-    import_records(collection, OPERATOR, [CharterRecord("dated", "1353", "Item ick")])
-    assert settled(collection) == []
+    assert import_records(collection, OPERATOR, RECORDS[:1]).problems == []
+    report = import_records(collection, OPERATOR, [CharterRecord("dated", "1353", "Item ick")])
+    assert "archivist's decision still counts" in report.problems[0].cause
+    assert (now().date, settled(collection)) == ("1253", ["Date confirmed as 1253"])
+    decisions.undo(collection, archivist, confirmation)
+    assert now().years == YearRange(1353, 1353)
+
+
+def in_force(collection):
+    log = decisions.decision_log(collection, OPERATOR)
+    return [decisions.summary(decision) for decision in log if decision.in_force]
+
+
+def test_a_confirmation_yields_to_a_correction(collection, archivist, now):
+    decisions.confirm_date(collection, archivist, now())
+    decisions.correct_date(collection, archivist, now(), "1523")
+    assert in_force(collection) == ["Date corrected from 1253 to 1523"]
+
+
+def test_a_confirmed_correction_falls_with_the_correction(collection, archivist, now):
+    correction = decisions.correct_date(collection, archivist, now(), "1523")
+    decisions.confirm_date(collection, archivist, now())
+    decisions.undo(collection, archivist, correction)
+    assert (now().date, in_force(collection)) == ("1253", [])
+
+
+@pytest.mark.parametrize(
+    ("accepted", "bound", "stands"),
+    [
+        ((1372, 1391), "1300-1400", True),
+        ((1372, 1391), "not before 1372", True),
+        ((1372, 1391), "after 1400", False),
+        ((1372, 1391), "before 1380", False),
+        ((None, 1250), "after 1100", True),
+        ((None, 1250), "after 1300", False),
+        ((1500, None), "before 1400", False),
+    ],
+)
+def test_a_bound_reopens_the_estimate_that_it_contradicts(
+    collection, archivist, now, accepted, bound, stands
+):
+    decisions.accept_estimate(collection, archivist, now("undated"), YearRange(*accepted))
+    decision = decisions.set_bound(collection, archivist, now("undated"), bound)
+    assert len(settled(collection)) == len(in_force(collection)) - 1 == stands
+    decisions.undo(collection, archivist, decision)
+    assert len(settled(collection)) == 1
 
 
 def test_an_accepted_estimate_is_no_date_and_yields_to_one(collection, archivist, now):

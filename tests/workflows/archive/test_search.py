@@ -12,6 +12,7 @@ from chartadate.store.charters import list_charters, texts_of
 from chartadate.store.desk.guesses import Shown, charters_seen
 from chartadate.text.phrases import find_terms, parse_query
 from chartadate.workflows.archive import search
+from chartadate.workflows.archive.decisions import set_bound
 from chartadate.workflows.archive.search import Search
 from chartadate.workflows.dating.explaining import describe_use
 from chartadate.workflows.importing.imports import import_records
@@ -113,8 +114,8 @@ def test_the_index_follows_a_changed_text(filled):
 def test_a_slow_indexer_cannot_bring_back_an_old_text(filled, monkeypatch):
     searchable = store.searchable
 
-    def overtaken(db, ids):
-        entries = searchable(db, ids)
+    def overtaken(*arguments):
+        entries = searchable(*arguments)
         monkeypatch.undo()
         import_records(filled, OPERATOR, [CharterRecord("A10", "1300", "Eufemia regina")])
         search.update_index(filled)
@@ -152,3 +153,33 @@ def test_dates_are_hidden_until_published_and_seeing_them_is_noted(filled):
     search.list_found(filled, volunteer, ids[:2])
     with filled.reading() as db:
         assert charters_seen(db, volunteer.account_id, Shown.ANSWER) == set(ids[:2])
+
+
+@pytest.mark.parametrize("exact", [False, True])
+@pytest.mark.parametrize("query", ["insured", "insure*", "insurec*", '"for 9000"'])
+def test_other_columns_are_private_until_they_are_ticked(filled, query, exact):
+    note = "Insured for 9000, insurecia"
+    import_records(filled, OPERATOR, [CharterRecord("B1", metadata={"staff": note})])
+    publish(filled)
+    [charter] = filled.read(list_charters, [3])
+    selection = Search(terms=parse_query(query), exact=exact)
+
+    def seen_by(actor):
+        entry = search.catalogue_entry(filled, actor, charter)
+        return search.find_charters(filled, actor, selection), note in entry.values()
+
+    search.set_column_public(filled, OPERATOR, "shelf", True)
+    assert search.other_columns(filled, OPERATOR) == {"shelf": True, "staff": False}
+    assert search.catalogue_entry(filled, VISITOR, charter) == {"Language": "non", "shelf": "AM 5"}
+    assert seen_by(OPERATOR) == ([3], True)
+    assert seen_by(VISITOR) == seen_by(make_account(filled, "Ann")) == ([], False)
+    search.set_column_public(filled, OPERATOR, "staff", True)
+    assert seen_by(VISITOR) == ([3], True)
+    search.set_column_public(filled, OPERATOR, "staff", False)
+    assert seen_by(VISITOR) == ([], False)
+
+
+def test_a_bound_is_in_the_downloaded_list_and_can_be_filtered_by(filled):
+    set_bound(filled, OPERATOR, filled.read(list_charters, [3])[0], "after 1319")
+    assert found(filled, status=CharterStatus.BOUNDED) == "B1"
+    assert search.found_table(filled, OPERATOR, [3]).rows[0][-1] == "Known bound: not before 1319"

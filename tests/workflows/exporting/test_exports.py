@@ -16,6 +16,8 @@ from chartadate.dates.ranges import YearRange
 from chartadate.errors import ChartadateError, NotAllowedError
 from chartadate.formats.records import CharterRecord
 from chartadate.formats.tables.table import Table, escape_formula, table_bytes, unescape_formula
+from chartadate.store.charters import find_charter
+from chartadate.workflows.archive.decisions import correct_date, set_bound
 from chartadate.workflows.exporting import charters
 from chartadate.workflows.exporting.exports import export, prepare_download, prepared_download
 from chartadate.workflows.importing.imports import import_records
@@ -97,10 +99,7 @@ def test_peoples_work_is_credited_and_does_not_become_the_catalogues(
     monkeypatch.setattr(charters, "contributors", lambda db: {3: ["Ann", "Bo"]})
     with filled.writing() as db:
         db.execute("UPDATE texts SET crowd_text = 'Transcribed ' WHERE charter_id = 3")
-        db.execute(
-            """UPDATE charters SET decided_date = '1390', decided_min = 1390, decided_max = 1390
-            WHERE id = 3"""
-        )
+    correct_date(filled, OPERATOR, filled.read(find_charter, "c"), "1390")
     path = exported(filled, "charters", files / f"out.{ending}")
     assert take(filled, path).unchanged == 4
     take(other_collection, path)
@@ -168,6 +167,15 @@ def test_a_failed_export_leaves_the_earlier_file(filled, files):
     assert [path.read_text() for path in files.iterdir()] == ["earlier"]
 
 
+def test_a_zip_is_not_made_with_a_damaged_image(filled, files):
+    image = next(filled.folder.glob("images/*/*"))
+    image.write_bytes(image.read_bytes()[:900])
+    with pytest.raises(ChartadateError, match=r"damaged image: =A1\. Import them again"):
+        exported(filled, "charters", files / "out.zip")
+    import_records(filled, OPERATOR, RECORDS)
+    assert exported(filled, "charters", files / "out.zip").exists()
+
+
 @pytest.fixture
 def trained(collection):
     from chartadate.workflows.dating.training import train_collection
@@ -226,3 +234,10 @@ def test_exported_practice_charters_never_become_real(collection, files):
     for ending in ("csv", "xml", "txt"):
         report = take(collection, exported(collection, "charters", files / f"out.{ending}"))
         assert (report.charters, report.notes) == (0, 4)
+
+
+def test_a_bound_is_in_the_estimates_and_the_outliers(trained, files):
+    set_bound(trained, OPERATOR, trained.read(find_charter, "EX-01"), "after 1100")
+    for kind, column in ("estimates", "known_bound"), ("outliers", "decisions"):
+        rows = rows_of(exported(trained, kind, files / "out.csv"))
+        assert [row["id"] for row in rows if "not before 1100" in row[column]] == ["EX-01"]

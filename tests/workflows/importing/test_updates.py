@@ -63,7 +63,7 @@ def test_peoples_work_is_never_overwritten(collection, again):
             """UPDATE charters SET decided_date = '1400', decided_min = 1400, decided_max = 1400,
             decided_tradition = 'forgery' WHERE id = 1"""
         )
-    report = again("id,date,text,tradition\nA,1299,Newer,copy")
+    report = again("id,date,text,tradition\nA,1299,Omnibus hoc,copy")
     charter = held(collection)["A"]
     assert (charter["text"], charter["years"]) == ("Transcribed", (1400, 1400))
     assert charter["tradition"] == "forgery"

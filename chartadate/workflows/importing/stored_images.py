@@ -1,0 +1,53 @@
+"""Keeping an image file's pages in the collection, and mending those that were damaged there."""
+
+import hashlib
+import os
+
+from chartadate.store.collection import Collection
+from chartadate.store.files import image_path, replacing, save_image
+from chartadate.store.importing.catalogue import NamedImage, SavedImage
+
+LAST_BYTES = (b"\xff\xd9", b"IEND\xaeB`\x82")  # of a JPEG and a PNG
+
+
+def save_pages(collection: Collection, content: bytes, *, save: bool = True) -> list[SavedImage]:
+    """Check an image file and keep its pages in the collection."""
+    from chartadate.formats.pages import read_pages
+
+    pages = []
+    for page in read_pages(content):
+        if save:
+            image_hash = save_image(collection, page.content)
+            if not is_sound(collection, image_hash, page.content):
+                with replacing(image_path(collection, image_hash)) as scratch:
+                    scratch.write_bytes(page.content)
+        else:
+            image_hash = hashlib.sha256(page.content).hexdigest()
+        pages.append(SavedImage(image_hash, page.width, page.height, page.blank))
+    return pages
+
+
+def named_pages(name: str, pages: list[SavedImage]) -> list[NamedImage]:
+    return [
+        NamedImage(page.image_hash, f"{name}, page {n}" if len(pages) > 1 else name, *page[1:3])
+        for n, page in enumerate(pages, 1)
+    ]
+
+
+def is_sound(collection: Collection, image_hash: str, content: bytes | None = None) -> bool:
+    """Whether the stored image is as it was saved. Its `content` spares the hashing."""
+    try:
+        stored = image_path(collection, image_hash).read_bytes()
+    except OSError:
+        return False
+    return stored == content or hashlib.sha256(stored).hexdigest() == image_hash
+
+
+def is_whole(collection: Collection, image_hash: str) -> bool:
+    """Whether it is there to its end. For a register of photographs, too large to read through."""
+    try:
+        with image_path(collection, image_hash).open("rb") as file:
+            file.seek(-8, os.SEEK_END)
+            return file.read().endswith(LAST_BYTES) or is_sound(collection, image_hash)
+    except OSError:
+        return False
