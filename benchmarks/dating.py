@@ -67,10 +67,13 @@ def quantiles(predictions: Predictions, rows: Any, curve: str = "") -> Years:
 
 
 def show(name: str, found: Years, years: Years, seconds: float | None = None) -> None:
-    """One row of the table, from estimates alone or from the three percentiles."""
+    """One row of the table, from estimates alone or from the three percentiles.
+
+    A charter that was refused counts at the error of the median year.
+    """
     estimates = found if found.ndim == 1 else found[:, 1]
     targets = np.isfinite(estimates)
-    errors = np.abs(estimates - years)[targets]
+    errors = np.abs(np.where(targets, estimates, np.median(years)) - years)
     inside = ""
     if found.ndim == 2:
         inside = f"{((found[:, 0] <= years) & (years <= found[:, 2]))[targets].mean():.1%}"

@@ -7,11 +7,16 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.linalg import inv
+from scipy.optimize import minimize
 from scipy.sparse import csr_array
+from scipy.special import logsumexp, softmax
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
+from sklearn.metrics.pairwise import linear_kernel
 from sklearn.svm import LinearSVC
 
 BANDWIDTH, TAIL, SHRINKAGE = 3, 1.5, 40_000
+BUMPS, NOISE = (2, 6, 18, 50), 0.02
 
 Years = NDArray[np.float64]
 Peer = Callable[[Sequence[str], Years, Sequence[str]], Years]
@@ -46,11 +51,50 @@ def word_prevalence(texts: Sequence[str], years: Years, asked: Sequence[str]) ->
     return np.array(estimates)
 
 
+def simple_processes(texts: Sequence[str], years: Years, asked: Sequence[str]) -> Years:
+    """Three Gaussian processes with a fixed kernel regress bumps around the year. Their curves
+    are pooled log-linearly, with the weights that give the highest leave-one-out likelihood."""
+    grid = np.arange(years.min() - 30, years.max() + 31)
+    targets = np.hstack([np.exp(-0.5 * ((years[:, None] - grid) / w) ** 2) for w in BUMPS])
+    prior, own, new = targets.mean(axis=0), [], []
+    centred = (targets - prior).astype(np.float32)
+    for analyzer, sizes in (("char", (2, 3)), ("char", (5, 5)), ("word", (1, 2))):
+        counter = TfidfVectorizer(
+            analyzer=analyzer, ngram_range=sizes, sublinear_tf=True, min_df=2, dtype=np.float32
+        )
+        known = counter.fit_transform(texts)
+        covariances = np.exp(linear_kernel(known) - 1)
+        covariances[np.diag_indices(len(texts))] += NOISE
+        inverse = inv(covariances, overwrite_a=True)
+        solved = inverse @ centred
+        own.append(targets - solved / inverse.diagonal()[:, None])
+        new.append(prior + np.exp(linear_kernel(counter.transform(asked), known) - 1) @ solved)
+
+    def logs(curves: Years) -> Years:
+        floored = np.log(np.maximum(curves, 0) + 0.02 * np.repeat(BUMPS, len(grid)) ** 0.5 / 7)
+        return floored.reshape(len(curves), len(BUMPS), -1).astype(np.float32)
+
+    rows = np.arange(len(years))[:: 1 + len(years) // 3000]
+    priors = [np.tile(prior, (count, 1)) for count in (len(rows), len(asked))]
+    features = np.hstack([logs(c) for c in (priors[0], *(curves[rows] for curves in own))])
+    at_truth = features[np.arange(len(rows)), :, (years[rows] - grid[0]).astype(int)].mean(axis=0)
+
+    def loss(weights: Years) -> tuple[float, Years]:
+        scores = weights.astype(np.float32) @ features
+        expected = np.einsum("cy,cfy->f", softmax(scores, axis=1), features) / len(rows)
+        return logsumexp(scores, axis=1).mean() - weights @ at_truth, expected - at_truth
+
+    weights = minimize(loss, np.zeros(len(at_truth)), jac=True, method="L-BFGS-B", tol=1e-6).x
+    mass = softmax(weights @ np.hstack([logs(c) for c in (priors[1], *new)]), axis=1)
+    return grid[(mass.cumsum(axis=1) < 0.5).sum(axis=1)]
+
+
 def median_year(texts: Sequence[str], years: Years, asked: Sequence[str]) -> Years:
     return np.full(len(asked), np.median(years))
 
 
 PEERS: dict[str, Peer] = {
+    "Three simple Gaussian processes": simple_processes,
     "Linear SVM, 10-year bins": linear_svm,
     "Word prevalence (DEEDS)": word_prevalence,
     "Always the median year": median_year,

@@ -75,9 +75,9 @@ with estimate_side:
 
 if archivist:
     with decision_side:
-        posterior = case.estimate and case.estimate.posterior
+        years = case.estimate and case.estimate.years
         with st.container(border=True):
-            show_decision_form(visit, charter, posterior.interval(0.9) if posterior else None)
+            show_decision_form(visit, charter, years if years and not years.too_uncertain else None)
         show_log(visit, decision_log(collection, actor, charter.id))
 
 show_evidence(case, str(charter.id))

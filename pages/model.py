@@ -10,8 +10,10 @@ from chartadate.web.page import Visit, enter, reporting
 from chartadate.web.views import model_tabs
 from chartadate.web.views.model_tabs import show_history, trained_when
 from chartadate.web.widgets.jobs import show_job
+from chartadate.web.widgets.text import escape_markdown
 from chartadate.workflows.dating import evaluation
 from chartadate.workflows.dating.evaluation import ErrorFilter, ModelState
+from chartadate.workflows.dating.remarks import about_lost_images, learned_from
 from chartadate.workflows.jobs import start_job
 from chartadate.workflows.overview import languages_and_places, overview
 from chartadate.workflows.permissions import RESULTS
@@ -71,7 +73,7 @@ def ask_selection(visit: Visit) -> ErrorFilter:
     return ErrorFilter(chosen_languages, chosen_places, years)
 
 
-def show_headline(charters: HeldOut) -> None:
+def show_headline(charters: HeldOut, refused: int, too_uncertain: int) -> None:
     rows = {row.estimator: row for row in charters.table()}
     baseline = f"Always answering the median year gives {rows[BASELINE].mean:.0f}."
     with st.container(horizontal=True, gap="large"):
@@ -80,6 +82,8 @@ def show_headline(charters: HeldOut) -> None:
             ("Median error", f"{rows[ALL].p50:g} years", "Half of the estimates are this close."),
             ("Mean error", f"{rows[ALL].mean:.1f} years", baseline),
             ("Inside the 90% interval", f"{charters.coverage90:.0%}", "About 90% is ideal."),
+            ("Refused", f"{refused:,}", "These got no year, and are in none of the other figures."),
+            ("Too uncertain", f"{too_uncertain:,}", "These count in the errors all the same."),
         ):
             st.metric(name, value, help=meaning, width="content")
 
@@ -92,7 +96,7 @@ def show_figures(visit: Visit, model: StoredModel) -> None:
         st.info("No dated charter matches these filters.")
         return
     with headline:
-        show_headline(charters)
+        show_headline(charters, *evaluation.undatable(visit.collection, model, selection))
     views = (
         lambda: model_tabs.show_errors(charters),
         lambda: model_tabs.show_charters(visit, charters),
@@ -126,11 +130,12 @@ else:
         else "It is up to date."
     )
     st.write(
-        f"Model {model.id} learned from {model.report.trained_count:,} dated charters "
-        f"on {trained_when(model)}. {news}"
+        f"Model {model.id} learned from {learned_from(model)} on {trained_when(model)}. {news}"
     )
     if facts.practice:
         st.caption("These charters are generated, so the figures say nothing of real accuracy.")
+    if visit.actor.role is Role.ARCHIVIST and (lost := evaluation.lost_images(visit.collection)):
+        st.warning(escape_markdown(about_lost_images(lost)))
 with st.container():
     if visit.actor.role is Role.ARCHIVIST:
         show_training_controls(visit, model)

@@ -12,6 +12,7 @@ from chartadate.errors import ChartadateError
 
 if TYPE_CHECKING:
     from chartadate.dates.distribution import YearDistribution
+    from chartadate.dates.ranges import YearEstimate
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -27,9 +28,10 @@ def date(text: Path | None, image: tuple[Path, ...], guess: str | None, as_json:
     if not (text or image or guess):
         raise click.UsageError("Give at least one of --text, --image and --guess.")
 
-    from chartadate.dates.wording import describe
     from chartadate.formats.encodings import read_text
     from chartadate.workflows.dating.cases import date_document
+    from chartadate.workflows.dating.estimate_rows import years_of
+    from chartadate.workflows.dating.remarks import learned_from, remarks_on
     from chartadate.workflows.overview import overview
 
     try:
@@ -40,13 +42,18 @@ def date(text: Path | None, image: tuple[Path, ...], guess: str | None, as_json:
     case = date_document(collection, OPERATOR, transcription, files, guess or "", limited=False)
     estimate, stated, practice = case.estimate, case.stated, overview(collection).practice
     assert estimate is not None
-    posterior = estimate.posterior
+    posterior, years = estimate.posterior, estimate.years
+    curves = estimate.prediction.curves
+    experts = {name: years_of(curve, estimate.span) for name, curve in curves.items()}
 
     if as_json:
-        answer = _figures(posterior) | {
+        answer = _figures(posterior, years) | {
             "no_basis": estimate.prediction.no_basis,
             "stated_year": stated and stated.year,
-            "experts": {name: _figures(c) for name, c in estimate.prediction.curves.items()},
+            "experts": {name: _figures(curves[name], own) for name, own in experts.items()},
+            "caveats": estimate.caveats.names,
+            "remarks": remarks_on(estimate),
+            "dated_years": estimate.span and estimate.span.periods,
             "model": estimate.model.id,
             "practice": practice,
         }
@@ -58,19 +65,26 @@ def date(text: Path | None, image: tuple[Path, ...], guess: str | None, as_json:
         click.echo(f"This is the collection's {case.charter.reference!r}, which is held out.")
     if estimate.prediction.no_basis:
         click.echo(f"The model gives no year: {estimate.prediction.no_basis}.")
-    if posterior:
-        click.echo(f"Estimate: {posterior.median}, {describe(posterior)}")
+    if years and years.too_uncertain:
+        click.echo(f"{years}.")
+    elif years and posterior:
+        click.echo(f"Estimate: {years.year}, probably {years.likely}")
         click.echo(f"50% interval: {posterior.interval(0.5)}")
-        click.echo(f"90% interval: {posterior.interval(0.9)}")
-    for name, curve in estimate.prediction.curves.items():
-        click.echo(f"  {name}: {curve.median} ({curve.interval(0.9)})")
+        click.echo(f"90% interval: {years.likely}")
+    for name, own in experts.items():
+        click.echo(f"  {name}: {own and own.year} ({own and own.likely})")
+    for remark in [
+        *remarks_on(estimate),
+        f"The model learned from {learned_from(estimate.model)}.",
+    ]:
+        click.echo(remark)
     if stated:
         click.echo(f"The text itself states the year {stated.year}, which the model does not see.")
 
 
-def _figures(curve: "YearDistribution | None") -> dict[str, Any]:
-    names = ("estimate", "low50", "high50", "low90", "high90")
-    if curve is None:
-        return dict.fromkeys((*names, "mean"))
-    years = curve.quantiles(0.5, 0.25, 0.75, 0.05, 0.95)
-    return dict(zip(names, years, strict=True)) | {"mean": round(curve.mean, 1)}
+def _figures(curve: "YearDistribution | None", years: "YearEstimate | None") -> dict[str, Any]:
+    names = ("estimate", "low50", "high50", "low90", "high90", "mean")
+    if not (curve and years):
+        return dict.fromkeys(names)
+    figures = years.year, *curve.quantiles(0.25, 0.75), years.low, years.high, round(curve.mean, 1)
+    return dict(zip(names, figures, strict=True))

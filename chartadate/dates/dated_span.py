@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chartadate.dates.distribution import YearDistribution
-from chartadate.dates.ranges import YearRange
+from chartadate.dates.ranges import YearEstimate, YearRange
 
 # A gap between dated periods is this many years long, and this many times the usual spacing.
 _GAP_YEARS, _GAP_SPACINGS = 40, 8
@@ -46,10 +46,10 @@ class DatedSpan:
     def __str__(self) -> str:
         return " and ".join(str(YearRange(*period)) for period in self.periods)
 
-    def interval(self, curve: YearDistribution, bound: YearRange | None = None) -> YearRange | None:
-        """The central 90%, with an end on unknown ground moved out to the next core or the bound.
-        It is open where there is neither, and None if so at both ends."""
-        low, high = curve.interval(0.9).ends
+    def estimate(self, curve: YearDistribution, bound: YearRange | None = None) -> YearEstimate:
+        """An end of the central 90% on unknown ground moves out to the next core or to the bound,
+        and is open where there is neither."""
+        year, low, high = curve.quantiles(0.5, 0.05, 0.95)
         lows = [min(low, last) for first, last in self.cores if first < low]
         highs = [max(high, first) for first, last in self.cores if high < last]
         # Only people's word takes an end wholly beyond the dated years, and then it stands.
@@ -57,16 +57,15 @@ class DatedSpan:
         highs += [high] if high < self.periods[0][0] else []
         lows += [bound.low] if bound and bound.low is not None else []
         highs += [bound.high] if bound and bound.high is not None else []
-        return YearRange.of(max(lows, default=None), min(highs, default=None))
-
-    def is_too_wide(self, curve: YearDistribution) -> bool:
-        low, high = curve.interval(0.9).ends
-        return high - low >= _TOO_WIDE * self.spread
+        too_wide = high - low >= _TOO_WIDE * self.spread or not (lows or highs)
+        return YearEstimate(year, max(lows, default=None), min(highs, default=None), too_wide)
 
     def extended(self, curve: YearDistribution, told: Sequence[YearRange]) -> YearDistribution:
         """Carry the probability at each edge on over the unknown ground, to meet what people have
-        `told` of the date."""
+        `told` of the date, if that lies there."""
         ends = [end for one in told for end in (one.low, one.high) if end is not None]
+        if all(any(first <= end <= last for first, last in self.periods) for end in ends):
+            return curve
         ends += [*curve.years[[0, -1]].tolist()]
         years = np.arange(min(ends) - 2 * _FADING, max(ends) + 2 * _FADING)
         mass: NDArray[Any] = np.zeros(len(years))

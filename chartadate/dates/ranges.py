@@ -49,5 +49,28 @@ class YearRange:
 
 @dataclass(frozen=True, slots=True)
 class YearEstimate:
-    year: int  # the median
-    interval: YearRange  # holds 90% of the probability
+    """A median, and the ends of its 90% interval. Either end may be open (None)."""
+
+    year: int
+    low: int | None
+    high: int | None
+    too_uncertain: bool = False
+
+    @property
+    def interval(self) -> YearRange | None:
+        return YearRange.of(self.low, self.high)
+
+    @property
+    def likely(self) -> str:
+        """The interval in words."""
+        if self.low is None:
+            return "any year" if self.high is None else f"{self.high} or earlier"
+        return f"{self.low} or later" if self.high is None else str(self.interval)
+
+    def allows(self, year: float) -> bool:
+        return self.interval is None or year in self.interval
+
+    def __str__(self) -> str:
+        if self.too_uncertain:
+            return "Too uncertain to date"
+        return f"Estimated {self.year}: probably {self.likely}"

@@ -12,13 +12,11 @@ DEEPEST_VALLEY = 0.3
 LEAST_GAP_YEARS = 8
 
 
-def describe(distribution: YearDistribution) -> str:
-    """For example "probably 1372–1391" (the 90% interval), or both peaks, the likelier first."""
+def describe_peaks(distribution: YearDistribution) -> str:
+    """For example "1395–1405 (65%) and 1295–1305 (28%)", or "" where there is one peak."""
     ranges = likely_ranges(distribution)
-    if len(ranges) == 1:
-        return f"probably {ranges[0]}"
     peaks = (f"{years} ({distribution.probability(years):.0%})" for years in ranges)
-    return "probably " + " or ".join(peaks)
+    return " and ".join(peaks) if len(ranges) > 1 else ""
 
 
 def likely_ranges(distribution: YearDistribution) -> list[YearRange]:

@@ -48,7 +48,7 @@ class HeldOut:
     place: NDArray[Any]
     text_length: Floats
     year: Floats  # the catalogue's, or the middle of its range
-    low90: Floats
+    low90: Floats  # NaN where the interval is open
     high90: Floats
     percentile: Floats  # where `year` falls in the posterior, from 0 to 1
     aided: Floats  # the estimate with a simulated person's help
@@ -82,7 +82,7 @@ class HeldOut:
 
     @property
     def coverage90(self) -> float:
-        return float(np.mean((self.low90 <= self.year) & (self.year <= self.high90)))
+        return float(1 - np.mean((self.year < self.low90) | (self.year > self.high90)))
 
     def calibration(self, levels: Floats) -> Floats:
         """The share of true years inside the central interval of each level."""

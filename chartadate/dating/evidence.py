@@ -12,6 +12,8 @@ from chartadate.text.plain import PlainText
 LANGUAGE = "Language"
 IMAGE = "Image"
 LETTERFORMS = "Letter-forms"
+# Before the name of a letter-form that was looked for and not found.
+ABSENT = "no "
 
 
 @dataclass(frozen=True, eq=False)

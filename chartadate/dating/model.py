@@ -10,6 +10,7 @@ import numpy as np
 from chartadate import serialising
 from chartadate.arrays import Floats, Indices
 from chartadate.batches import slices
+from chartadate.dates.caveats import Caveat
 from chartadate.dating.ensemble import Ensemble
 from chartadate.dating.evidence import (
     IMAGE,
@@ -24,7 +25,7 @@ from chartadate.dating.groups import Groups
 from chartadate.dating.predictions import Predictions
 from chartadate.dating.timeline import Timeline
 from chartadate.errors import ModelError
-from chartadate.image.facts import page_problem
+from chartadate.image.facts import LOST, page_problem
 from chartadate.text.plain import PlainText
 from chartadate.vectors import softmax
 
@@ -100,8 +101,9 @@ class Model:
             "" if known else self._no_basis(evidence)
             for evidence, known in zip(evidences, posterior.max(axis=1, initial=0), strict=True)
         ]
-        curves = self._curves(stack)
-        return Predictions(self.timeline.first_year, posterior, no_basis, curves, stack.caveats)
+        lost = np.array([any(LOST in page for page in e.pages) for e in evidences], bool)
+        curves, caveats = self._curves(stack), stack.caveats | Caveat.LOST_IMAGE * lost
+        return Predictions(self.timeline.first_year, posterior, no_basis, curves, caveats)
 
     def _curves(self, stack: Stack) -> dict[str, Any]:
         experts, kinds = {}, {}

@@ -91,6 +91,7 @@ class Limits:
     alien: float = 1e9  # from here up, there is no basis
     enough: float = 0  # below this amount, the curve widens
     familiar: float = -1e9  # below this familiarity, a text is a bad copy or modern
+    short: float = 0  # below this amount, a text is a fragment
 
     @classmethod
     def fit(cls, kind: str, outputs: Outputs) -> "Limits":
@@ -100,7 +101,8 @@ class Limits:
         strange, reach = float(np.percentile(outputs["strangeness"], 96)), 4 * _STEPS[kind]
         if kind == LANGUAGE:
             strange, familiar = max(strange, _ABBREVIATED), np.percentile(outputs["familiarity"], 5)
-            return cls(kind, strange, strange + reach, _ENOUGH_LETTERS, float(familiar))
+            short = min(_FRAGMENT, float(np.median(outputs["amount"])) / 2)
+            return cls(kind, strange, strange + reach, _ENOUGH_LETTERS, float(familiar), short)
         alien = max(strange + reach, float(np.log(_FARTHEST_HANDS)))
         return cls(kind, strange, alien, float(np.percentile(outputs["amount"], 20)))
 
@@ -125,8 +127,10 @@ class Limits:
         if self.kind != LANGUAGE:
             return Caveat.UNLIKE_SCRIPT * unlike | Caveat.POOR_IMAGE * (self._plenty(outputs) < 0.8)
         odd = ~unlike & (outputs["familiarity"] < self.familiar - 0.5)
-        short = outputs["amount"] < _FRAGMENT
-        return Caveat.UNLIKE_TEXT * unlike | Caveat.ODD_SPELLING * odd | Caveat.SHORT_TEXT * short
+        short = outputs["amount"] < self.short
+        return (
+            Caveat.UNLIKE_TEXT * unlike | Caveat.UNKNOWN_SPELLINGS * odd | Caveat.SHORT_TEXT * short
+        )
 
     def _plenty(self, outputs: Outputs) -> Floats:
         return ((outputs["amount"] + 1) / (self.enough + 1)).clip(0.03, 1)

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from chartadate.arrays import Floats, Mask
-from chartadate.dates.ranges import YearEstimate, YearRange
+from chartadate.dates.caveats import Caveat
+from chartadate.dates.ranges import YearEstimate
 
 # A year began at Christmas, Lady Day or Easter, so a stated year may be one off and still right.
 YEAR_STYLE_SLACK = 1
@@ -29,10 +30,11 @@ class Doubt(Enum):
 
 
 # A record for each charter, with NaN where it has no such figure. A source's three are its median
-# and the ends of its 90% interval.
+# and the ends of its 90% interval, of which an open one is NaN too.
 SOURCES = ("", "model_", "language_", "image_", "crowd_")
 FIGURES = (
     *("year_min", "year_max", "surprise", "percentile", "stated_year", "guess_count"),
+    *("width", "caveats"),
     *(source + part for source in SOURCES for part in ("estimate", "low90", "high90")),
 )
 Figures = Any  # a record array, or one of its records
@@ -41,8 +43,10 @@ Doubts = dict[Doubt, tuple[Mask, Floats]]
 
 
 def estimate_by(source: str, figures: Figures) -> YearEstimate | None:
-    year, low, high = (figures[source + part] for part in ("estimate", "low90", "high90"))
-    return None if np.isnan(year) else YearEstimate(int(year), YearRange(int(low), int(high)))
+    parts = (figures[source + part] for part in ("estimate", "low90", "high90"))
+    year, low, high = (None if np.isnan(part) else int(part) for part in parts)
+    too_uncertain = not source and bool(int(figures["caveats"]) & Caveat.TOO_UNCERTAIN)
+    return None if year is None else YearEstimate(year, low, high, too_uncertain)
 
 
 def doubts(f: Figures, usual_width: float) -> Doubts:
@@ -54,7 +58,7 @@ def doubts(f: Figures, usual_width: float) -> Doubts:
     def gap(one: str, other: str) -> Floats:
         """The years between two intervals; not positive if they overlap."""
         lows, highs = ([f[source + end] for source in (one, other)] for end in ("low90", "high90"))
-        return np.maximum(lows[0] - highs[1], lows[1] - highs[0])
+        return np.fmax(lows[0] - highs[1], lows[1] - highs[0])
 
     miss = beyond_date(f.model_estimate, f.model_estimate)
     stated_gap = beyond_date(f.stated_year, f.stated_year)
@@ -69,13 +73,15 @@ def doubts(f: Figures, usual_width: float) -> Doubts:
     # Under a wide posterior every single year is improbable, so that alone is no ground for doubt.
     off_centre = (abs(f.percentile - 0.5) > 0.35) | text_sides_with_model
     unlikely = (beyond_date(f.model_low90, f.model_high90) > 0) | (suspicion >= 7.5) & off_centre
-    model_agrees = (f.model_low90 <= f.stated_year) & (f.stated_year <= f.model_high90)
-    script, crowd, width = gap("image_", "language_"), gap("crowd_", "model_"), f.high90 - f.low90
+    model_objects = (f.stated_year < f.model_low90) | (f.stated_year > f.model_high90)
+    model_agrees = np.isfinite(f.model_estimate) & ~model_objects
+    script, crowd, width = gap("image_", "language_"), gap("crowd_", "model_"), f.width
+    too_uncertain = (f.caveats.astype(int) & Caveat.TOO_UNCERTAIN) > 0
     return {
         Doubt.DATE: (unlikely, suspicion),
         Doubt.SCRIPT: (script > 0, script),
         Doubt.CROWD: (crowd > 0, crowd),
         Doubt.STATED: (stated_otherwise, stated_gap + 1e4 * model_agrees),
-        Doubt.WIDE: (width >= max(VERY_WIDE_YEARS, 1.5 * usual_width), width),
+        Doubt.WIDE: (too_uncertain | (width >= max(VERY_WIDE_YEARS, 1.5 * usual_width)), width),
         Doubt.UNDATED: (np.isnan(np.fmax(f.year_min, f.year_max)) & np.isfinite(width), -width),
     }

@@ -54,7 +54,7 @@ class Prediction:
         cls, packed: bytes, no_basis: str, caveats: int, names: Sequence[str]
     ) -> "Prediction":
         if no_basis:
-            return cls(no_basis)
+            return cls(no_basis, caveats=caveats)
         first_year, length = _HEADER.unpack_from(packed)
         logs = np.frombuffer(packed, "<f2", length, _HEADER.size)
         levels = np.frombuffer(zlib.decompress(packed[_HEADER.size + logs.nbytes :]), np.uint8)
@@ -74,7 +74,7 @@ class Predictions:
 
     def __getitem__(self, row: int) -> Prediction:
         if self.no_basis[row]:
-            return Prediction(self.no_basis[row])
+            return Prediction(self.no_basis[row], caveats=int(self.caveats[row]))
         logs = np.log(np.maximum(self.posterior[row], _SMALLEST))
         heights = np.array([curves[row] for curves in self.curves.values()], np.float32)
         heights /= np.maximum(heights.max(axis=1, keepdims=True), _SMALLEST)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from numba import njit
 
 from chartadate.arrays import Floats, Indices
+from chartadate.compiling import compiled
 from chartadate.dates.ranges import YearRange
 
 # A charter may be somewhat older or younger than any that is dated.
@@ -43,7 +43,7 @@ class Timeline:
         return np.array(ends, np.intp).reshape(-1, 2).clip(0, last)
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def spread(weights: Floats, spans: Indices, length: int) -> Floats:
     """Lay weights (rows, charters) on the years, each evenly over its span: (rows, length)."""
     curves = np.empty((len(weights), length), np.float32)

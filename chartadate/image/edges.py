@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from chartadate.arrays import Floats, Grey, Mask, evenly
+from chartadate.compiling import compiled
 
 WIDEST_STROKE = 20
 OPPOSITE_WITHIN = np.pi / 6
@@ -91,7 +91,7 @@ def stroke_edges(grey: Grey) -> Edges:
     return Edges(kept, edges.across, edges.down, edges.magnitude)
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _with_opposite(mask: Mask, across: Floats, down: Floats, magnitude: Floats) -> Mask:
     height, width = mask.shape
     kept = np.zeros_like(mask)
@@ -133,7 +133,7 @@ def shape_contexts(edges: Edges, most: int) -> NDArray[np.uint8]:
     )
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _count(
     mask: Mask,
     rows: NDArray,

@@ -20,6 +20,8 @@ AMPLE_MINIM_HEIGHT = 9
 AMPLE_CONTRAST = 0.3
 # Named arrays measured on one page alone, so that they can be cached by the image's hash.
 PageFeatures = Mapping[str, NDArray[Any]]
+# The name that marks a blank stand-in for a page whose file cannot be read.
+LOST = "lost"
 
 
 class PageFacts(NamedTuple):
@@ -67,6 +69,8 @@ def page_problem(features: PageFeatures) -> str:
     facts = facts_of(features)
     if facts.written:
         return ""
+    if LOST in features:
+        return "the photograph is missing or damaged"
     if facts.blank:
         return "the page is blank"
     if facts.sideways:

@@ -10,10 +10,10 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from chartadate.arrays import Floats, Grey, Indices
+from chartadate.compiling import compiled
 from chartadate.vectors import nearest_words
 
 DIRECTIONS = 8
@@ -57,7 +57,7 @@ def _shapes() -> Floats:
     return np.load(SHAPES_FILE).astype(np.float32)
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _sums(patches: Floats, kinds: Indices, count: int) -> Floats:
     sums = np.zeros((count, SIZE), np.float32)
     for point, kind in enumerate(kinds):
@@ -66,7 +66,7 @@ def _sums(patches: Floats, kinds: Indices, count: int) -> Floats:
     return sums
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _split_gradients(across: NDArray, down: NDArray) -> Floats:
     """Each gradient is the sum of a straight and a slanting one, which takes no trigonometry."""
     height, width = across.shape
@@ -81,7 +81,7 @@ def _split_gradients(across: NDArray, down: NDArray) -> Floats:
     return maps
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled(fastmath=True)
 def _gather(maps: Floats, corners: Indices, step: int) -> Floats:
     patches = np.empty((len(corners), SIZE), np.float32)
     for point in range(len(corners)):

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from chartadate.arrays import Floats, Grey, Indices, Mask
+from chartadate.compiling import compiled
 from chartadate.image.facts import Traits
 from chartadate.image.script import EDGE_LEVEL, MINIM_HEIGHT, Script
 
@@ -108,7 +108,7 @@ def _turn(vectors: Floats) -> Floats:
     return np.arctan2(vectors[:, 1], vectors[:, 0]) * np.float32(DIRECTIONS / (2 * np.pi))
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _shares(turns: NDArray, others: NDArray) -> Floats:
     """A histogram that wraps round, each point shared between its four nearest bins."""
     shares = np.zeros((DIRECTIONS, DIRECTIONS), np.float32)
@@ -124,7 +124,7 @@ def _shares(turns: NDArray, others: NDArray) -> Floats:
     return shares / np.float32(max(1, len(turns)))
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _runs(ink: Grey, starts: Floats, headings: Floats, inked: bool) -> Floats:
     height, width = ink.shape
     runs = np.full(len(starts), LONGEST_RUN, np.float32)

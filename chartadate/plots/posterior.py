@@ -7,6 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 from numpy.typing import NDArray
 
+from chartadate.dates.dated_span import DatedSpan
 from chartadate.dates.distribution import YearDistribution
 from chartadate.dates.ranges import YearRange
 from chartadate.dating.evidence import IMAGE, LANGUAGE
@@ -16,8 +17,6 @@ from chartadate.workflows.dating.estimate_rows import Estimate
 POSTERIOR_PIXELS = 180
 LANE_PIXELS = 26
 MARGIN_PIXELS = 90
-# Each interval's share of the probability, and how strongly it is shaded.
-BANDS = ((0.9, 0.25), (0.5, 0.5))
 _POOLED = {LANGUAGE: ("All language experts", GREEN), IMAGE: ("All image experts", ORANGE)}
 _FIXED = {"fixedrange": True, "rangemode": "tozero"}
 
@@ -75,6 +74,14 @@ def closed_at(years: YearRange, edges: YearRange) -> tuple[int, int]:
     return low if years.low is None else years.low, high if years.high is None else years.high
 
 
+def bands(estimate: Estimate, shown: YearRange) -> list[tuple[str, YearRange, float]]:
+    """The 90% and 50% intervals: each one's label, its years, and how strongly it is shaded."""
+    if not (estimate.posterior and estimate.years):
+        return []
+    half, likely = estimate.posterior.interval(0.5), estimate.years
+    return [(f"90%: {likely.likely}", likely.interval or shown, 0.25), (f"50%: {half}", half, 0.5)]
+
+
 def posterior_figure(
     estimate: Estimate, date: YearRange | None, stated_year: int | None, corrected: bool
 ) -> go.Figure:
@@ -82,7 +89,7 @@ def posterior_figure(
     lanes = evidence_lanes(estimate, date, stated_year, corrected)
     shown = shown_years(estimate.posterior, lanes)
     pixels = POSTERIOR_PIXELS + LANE_PIXELS * len(lanes)
-    traces = _posterior_traces(estimate.posterior, shown) if estimate.posterior else []
+    traces = _posterior_traces(estimate, estimate.posterior, shown) if estimate.posterior else []
     axes = {"yaxis": {"visible": False, **_FIXED, "domain": [1 - POSTERIOR_PIXELS / pixels, 1]}}
     for index, lane in enumerate(lanes):
         floor = (len(lanes) - 1 - index) * LANE_PIXELS / pixels
@@ -94,7 +101,21 @@ def posterior_figure(
     figure.add_traces(traces)
     x_axis = {"range": shown.ends, "anchor": "free", "position": 0, "showgrid": True}
     figure.update_layout(**axes, xaxis={**x_axis, "tickformat": "d"}, legend_traceorder="normal")
+    if estimate.span:
+        figure.update_layout(shapes=_unknown_ground(estimate.span, shown))
     return figure
+
+
+def _unknown_ground(span: DatedSpan, shown: YearRange) -> list[dict[str, Any]]:
+    first, last = shown.ends
+    limits = np.clip([first, *np.ravel(span.periods), last], first, last).reshape(-1, 2).tolist()
+    look = {"type": "rect", "yref": "paper", "y0": 0, "y1": 1, "layer": "below", "line_width": 0}
+    named = {"name": "No dated charters", "fillcolor": faded(GREY, 0.15)}
+    stretches = [(start, end) for start, end in limits if start < end]
+    return [
+        {**look, **named, "x0": start, "x1": end, "showlegend": number == 0}
+        for number, (start, end) in enumerate(stretches)
+    ]
 
 
 def _lane_axis(lane: Lane) -> dict[str, Any]:
@@ -119,15 +140,17 @@ def _curve(name: str, colour: str, curve: YearDistribution, shown: YearRange) ->
     }
 
 
-def _posterior_traces(posterior: YearDistribution, shown: YearRange) -> list[dict[str, Any]]:
-    traces = [_curve(f"Estimate: {posterior.median}", BLUE, posterior, shown)]
-    for share, opacity in BANDS:
-        interval = posterior.interval(share)
+def _posterior_traces(
+    estimate: Estimate, posterior: YearDistribution, shown: YearRange
+) -> list[dict[str, Any]]:
+    vague = estimate.years and estimate.years.too_uncertain
+    traces = [_curve("Estimate" + f": {posterior.median}" * (not vague), BLUE, posterior, shown)]
+    for name, interval, opacity in bands(estimate, shown):
         years, mass = within(posterior, interval)
         traces.append(
             {
                 "type": "scatter",
-                "name": f"{share:.0%}: {interval}",
+                "name": name,
                 # Half a year more on each side, so that an interval of one year shows.
                 "x": [years[0] - 0.5, *years.tolist(), years[-1] + 0.5],
                 "y": np.round(_with_shoulders(posterior, years, mass), 7).tolist(),

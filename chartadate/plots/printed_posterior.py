@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 
 from chartadate.dates.distribution import YearDistribution
 from chartadate.dates.ranges import YearRange
-from chartadate.plots.posterior import BANDS, Lane, closed_at, shown_years, within
+from chartadate.plots.posterior import Lane, bands, closed_at, shown_years, within
 from chartadate.plots.style import BLUE
+from chartadate.workflows.dating.estimate_rows import Estimate
 
 WIDTH = 400
 LETTER_WIDTH = 4.7
@@ -25,12 +26,14 @@ class Drawing:
     ticks: list[tuple[float, int]] = field(default_factory=list)
 
 
-def draw_posterior(posterior: YearDistribution, lanes: list[Lane]) -> Drawing:
+def draw_posterior(estimate: Estimate, lanes: list[Lane]) -> Drawing:
+    posterior = estimate.posterior
+    assert posterior is not None
     shown = shown_years(posterior, lanes)
     first, last = shown.ends
     floor = POSTERIOR_HEIGHT + LANE_HEIGHT * len(lanes)
     drawing = Drawing(floor, floor + 14)
-    names_width = LETTER_WIDTH * max([18, *(len(lane.name) for lane in lanes)])
+    names_width = LETTER_WIDTH * max([21, *(len(lane.name) for lane in lanes)])
 
     def across(year: float) -> float:
         return round(names_width + (year - first) / (last - first) * (WIDTH - names_width), 1)
@@ -46,13 +49,10 @@ def draw_posterior(posterior: YearDistribution, lanes: list[Lane]) -> Drawing:
         tops = base - height * mass / curve.mass.max()
         return [(years[0] - 0.5, base), *zip(years, tops, strict=True), (years[-1] + 0.5, base)]
 
-    bands = [(shown, 0.0), *((posterior.interval(share), opacity) for share, opacity in BANDS)]
-    for part, opacity in bands:
+    add(area(posterior, shown, POSTERIOR_HEIGHT, POSTERIOR_HEIGHT - 4), BLUE, 0)
+    for row, (name, part, opacity) in enumerate(bands(estimate, shown)):
         add(area(posterior, part, POSTERIOR_HEIGHT, POSTERIOR_HEIGHT - 4), BLUE, opacity)
-    drawing.labels += [
-        (10 + 12 * row, f"{share:.0%}: {posterior.interval(share)}")
-        for row, (share, _) in enumerate(BANDS)
-    ]
+        drawing.labels.append((10 + 12 * row, name))
     for row, lane in enumerate(lanes, start=1):
         base = POSTERIOR_HEIGHT + row * LANE_HEIGHT
         drawing.labels.append((base - 4, lane.name))

@@ -49,13 +49,13 @@ def save_image(collection: Collection, content: bytes) -> str:
     return image_hash
 
 
-def is_sound(collection: Collection, image_hash: str) -> bool:
-    """Whether an image's file is there, and holds what it was saved with."""
+def is_sound(collection: Collection, image_hash: str, content: bytes | None = None) -> bool:
+    """Whether an image's file holds what it was saved with. Its `content` spares the hashing."""
     try:
-        with image_path(collection, image_hash).open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest() == image_hash
+        stored = image_path(collection, image_hash).read_bytes()
     except OSError:
         return False
+    return stored == content or hashlib.sha256(stored).hexdigest() == image_hash
 
 
 def stored_images(collection: Collection) -> set[str]:

@@ -21,6 +21,8 @@ _LOOKALIKES = [
     "y p þ",
 ]
 _MISREAD = {one: alike.split() for alike in _LOOKALIKES for one in alike.split() if len(one) == 1}
+# The largest shares of words shortened, letters misread, letters mistyped and spaces left out.
+_MOST = (0.3, 0.08, 0.3, 0.1)
 _VOWEL = re.compile("(?<=.)[aeiou](?=.)")
 
 
@@ -34,7 +36,7 @@ def torn(text: str, random: Generator) -> PlainText:
 
 def badly_copied(text: str, random: Generator) -> PlainText:
     """In the style of one copyist, who may leave abbreviations, misread, mistype, or do all."""
-    shares = random.uniform(0, [0.3, 0.08, 0.2, 0.1])
+    shares = random.uniform(0, _MOST)
     shares *= (random.random(4) < 0.5) | (np.arange(4) == random.integers(3))
     shortened, misread, mistyped, spaces = shares
 

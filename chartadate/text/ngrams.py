@@ -6,9 +6,9 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from chartadate.compiling import compiled
 from chartadate.text.spelling import consonant
 
 _END, _SPACE = 0, ord(" ")
@@ -79,7 +79,7 @@ def _consonant_table() -> NDArray[np.uint32]:
     return np.array([ord(consonant(chr(code)) or "\0") for code in range(0x250)], np.uint32)
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _word_symbols(characters: NDArray[np.uint32]) -> NDArray[np.uint32]:
     """One symbol, a hash, for each word."""
     words = np.empty(len(characters), np.uint32)
@@ -94,7 +94,7 @@ def _word_symbols(characters: NDArray[np.uint32]) -> NDArray[np.uint32]:
     return words[:count]
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _keys(symbols: NDArray[np.uint32], shortest: int, longest: int) -> NDArray[np.uint64]:
     keys = np.empty(len(symbols) * (longest - shortest + 1), np.uint64)
     count, text = 0, np.uint64(0)
@@ -113,7 +113,7 @@ def _keys(symbols: NDArray[np.uint32], shortest: int, longest: int) -> NDArray[n
     return keys[:count]
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _tally(keys: NDArray[np.uint64]) -> tuple[NDArray[Any], ...]:
     hashes, starts = np.empty(len(keys), np.uint64), np.empty(len(keys) + 1, np.int32)
     texts, counts = np.empty(len(keys), np.uint32), np.empty(len(keys), np.uint32)

@@ -15,6 +15,8 @@ _MOST_UNMATCHED = 0.45
 _MOST_UNLIKE_STRETCHES = 0.03
 # So many letters may be no more than a greeting: no excerpt, and no room for unlike stretches.
 _GREETING = 400
+# A king's or a pope's goes on longer still, so a short excerpt must match to the letter.
+_EXCERPT, _MOST_OF_IT = 800, 0.65
 _ANCHOR = 60
 _LEAST_SHARED = 1
 _LEAST_IN_ORDER = 0.7
@@ -57,8 +59,8 @@ def _candidates(texts: Sequence[str]) -> Iterator[tuple[int, int]]:
 
 def same_text(one: str, other: str) -> bool:
     shorter, longer = sorted((one, other), key=len)
-    if len(shorter) < min(_GREETING, len(longer) / 2):
-        return False
+    if len(shorter) < min(_EXCERPT, _MOST_OF_IT * len(longer)):
+        return len(shorter) >= _GREETING and shorter in longer
     if not LCSseq.similarity(shorter, longer, score_cutoff=int(_LEAST_IN_ORDER * len(shorter))):
         return False
     shorter, longer = level(shorter.split()), level(longer.split())

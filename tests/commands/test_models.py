@@ -39,7 +39,9 @@ def test_date_reads_a_text_but_not_its_year(run, tmp_path, encoding):
     path = tmp_path / "charter.txt"
     path.write_text(compose(1220, random.Random(0)) + " Datum anno domini 1450.", encoding)
     answer = json.loads(run("date", "--text", str(path), "--json"))
-    assert answer["low90"] <= answer["low50"] <= answer["estimate"] <= answer["high90"] < 1350
+    assert (
+        (answer["low90"] or 0) <= answer["low50"] <= answer["estimate"] <= answer["high90"] < 1350
+    )
     assert answer["stated_year"] == 1450
 
 

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from chartadate.dates.distribution import YearDistribution
-from chartadate.dates.wording import describe, describe_chance, likely_ranges
+from chartadate.dates.wording import describe_chance, describe_peaks, likely_ranges
 
 YEARS = np.arange(1100, 1600)
 
@@ -15,12 +15,13 @@ def peaks(*parts):
 
 
 def test_one_peak_is_its_90_percent_interval():
-    assert describe(peaks((1381.5, 6, 1))) == "probably 1372–1391"
+    assert list(map(str, likely_ranges(peaks((1381.5, 6, 1))))) == ["1372–1391"]
+    assert not describe_peaks(peaks((1381.5, 6, 1)))
 
 
 def test_two_peaks_are_both_named_and_the_likelier_first():
-    sentence = describe(peaks((1300, 3, 0.3), (1400, 3, 0.7)))
-    assert sentence == "probably 1395–1405 (65%) or 1295–1305 (28%)"
+    sentence = describe_peaks(peaks((1300, 3, 0.3), (1400, 3, 0.7)))
+    assert sentence == "1395–1405 (65%) and 1295–1305 (28%)"
 
 
 @pytest.mark.parametrize("second", [(1400, 3, 0.04), (1310, 4, 0.5)])

@@ -1,8 +1,11 @@
 from itertools import islice
+from random import Random
 
 import numpy as np
 import pytest
 
+from benchmarks.copies import beginners_copy
+from chartadate.dates.distribution import quantile_indices
 from chartadate.dates.spellings import parse_date
 from chartadate.dating.evidence import Evidence, Example
 from chartadate.dating.training import train
@@ -38,6 +41,20 @@ def test_norwegian_charters_are_dated_with_honest_intervals(norway, letters, wor
     assert np.mean([abs(posterior.median - year) for posterior, year in targets]) < worst
     # The target is 88-94%, and a sample of 400 adds a standard error of 1.4 points.
     assert 0.87 < np.mean([year in posterior.interval(0.9) for posterior, year in targets]) < 0.97
+
+
+@pytest.mark.parametrize(("wrong", "ratio"), [(0.05, 1.4), (0.15, 1.8)])
+def test_a_beginners_copy_is_dated_nearly_as_well(norway, wrong, ratio):
+    (model, others), chance = norway, Random(0)
+    years, errors = np.array([example.date.low for example in others]), []
+    for copy in (str, lambda text: plain_text(beginners_copy(text, wrong, chance))):
+        found = model.predict([Evidence(copy(e.evidence.text)) for e in others])
+        low, median, high = (
+            found.first_year + quantile_indices(found.posterior, (0.05, 0.5, 0.95)).T
+        )
+        errors.append(np.abs(median - years).mean())
+    assert errors[1] < ratio * errors[0]
+    assert 0.85 < np.mean((low <= years) & (years <= high)) < 0.98
 
 
 @pytest.mark.parametrize("text", MODERN)

@@ -9,11 +9,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from chartadate.arrays import Floats, Indices, Mask
 from chartadate.batches import slices
+from chartadate.compiling import compiled
 from chartadate.text.ngrams import NgramCounts, Ngrams, count_ngrams
 
 # For a batch this large, n-grams in this share of the texts are quicker in a dense product.
@@ -163,7 +163,7 @@ def _inverse_lengths(texts: NDArray[Any], values: Floats, text_count: int) -> Fl
     return (np.bincount(texts, values**2, text_count).clip(1) ** -0.5).astype(np.float32)
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _dense(starts: Any, texts: Any, values: Floats, ngrams: Indices, text_count: int) -> Floats:
     matrix = np.zeros((len(ngrams), text_count), np.float32)
     for row, ngram in enumerate(ngrams):
@@ -172,7 +172,7 @@ def _dense(starts: Any, texts: Any, values: Floats, ngrams: Indices, text_count:
     return matrix
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _dense_counts(starts: Any, texts: Any, counts: Any, ngrams: Indices, text_count: int) -> Floats:
     matrix = np.zeros((len(ngrams), text_count), np.float32)
     for row, ngram in enumerate(ngrams):
@@ -181,7 +181,7 @@ def _dense_counts(starts: Any, texts: Any, counts: Any, ngrams: Indices, text_co
     return matrix
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _add_products(
     products: Floats,
     queries: Any,
@@ -197,7 +197,7 @@ def _add_products(
             row[texts[entry]] += weight * _DAMPED_COUNTS[counts[entry]]
 
 
-@njit(cache=True, nogil=True)
+@compiled()
 def _count_users(
     queries: Any, ngrams: Indices, starts: Any, texts: Any, held_out: Any, enough: int
 ) -> Indices:

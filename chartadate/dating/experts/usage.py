@@ -8,9 +8,9 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from numba import njit
 
 from chartadate.arrays import Floats, Indices, Mask
+from chartadate.compiling import compiled
 from chartadate.text.ngrams import NgramCounts
 
 PERIOD = 5  # years
@@ -60,7 +60,7 @@ def periods_to_years(length: int) -> Floats:
     return np.array(rows, np.float32)
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@compiled(fastmath=True, error_model="numpy")
 def _usage(
     firsts: Indices,
     ngrams: Indices,
@@ -110,7 +110,7 @@ def _usage(
     return logs
 
 
-@njit(inline="always")
+@compiled(inline="always")
 def _add(uses: Floats, first: Any, last: Any, amount: Any) -> None:
     if first == last:
         uses[first] += amount
@@ -119,7 +119,7 @@ def _add(uses: Floats, first: Any, last: Any, amount: Any) -> None:
             uses[period] += amount / (last + 1 - first)
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@compiled(fastmath=True)
 def _smooth_and_clear(padded: Floats, taps: Floats, smooth: Floats) -> None:
     count = len(padded) - 2 * _REACH
     for width in range(len(taps)):

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chartadate.arrays import Floats
-from chartadate.dating.evidence import LETTERFORMS, Evidence
+from chartadate.dating.evidence import ABSENT, LETTERFORMS, Evidence
 from chartadate.dating.experts.frequencies import FrequencyVectorizer
 from chartadate.dating.experts.shard import Inputs
 from chartadate.dating.experts.spaces import NgramSpace, Space, VectorSpace
@@ -56,20 +56,27 @@ def _outlines(evidences: Sequence[Evidence]) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class LetterformVectorizer:
-    """Rare letter-forms count for more than those that every hand has."""
+    """A form is present (positive), absent (negative) or not recorded (zero).
 
+    The rarer a finding, the more it counts.
+    """
+
+    forms: list[str]
     rarities: dict[str, float]
 
     @classmethod
     def fit(cls, evidences: Sequence[Evidence]) -> "LetterformVectorizer":
         counts = Counter(form for evidence in evidences for form in evidence.letterforms)
-        return cls({form: 1 + np.log(len(evidences) / counts[form]) for form in sorted(counts)})
+        forms = sorted({form.removeprefix(ABSENT) for form in counts})
+        return cls(forms, {form: 1 + np.log(len(evidences) / n) for form, n in counts.items()})
 
     def transform(self, evidences: Sequence[Evidence]) -> Inputs:
-        rows = [
-            [r * (form in e.letterforms) for form, r in self.rarities.items()] for e in evidences
-        ]
-        vectors = np.array(rows, np.float32)
+        columns = {form: column for column, form in enumerate(self.forms)}
+        vectors = np.zeros((len(evidences), len(columns)), np.float32)
+        for vector, evidence in zip(vectors, evidences, strict=True):
+            for finding in evidence.letterforms & self.rarities.keys():
+                sign = -1 if finding.startswith(ABSENT) else 1
+                vector[columns[finding.removeprefix(ABSENT)]] = sign * self.rarities[finding]
         return {LETTERFORMS: vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1)}
 
 

@@ -17,7 +17,6 @@ _STEPS = 14  # times the root of the number of samples
 _RATE = 0.02
 _PENALTY = 3.0
 _SMALL = 800  # groups; below this the penalty rises more steeply
-_GATE_PENALTY = 15.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,7 +95,6 @@ def fit_network(
         np.zeros(_HIDDEN, np.float32),
     ]
     network = Network(*weights)
-    penalties = [1, _GATE_PENALTY, 1, 1, 1]
     strictness = _PENALTY / groups * (1 + _SMALL / groups)
     means = [np.zeros_like(weight) for weight in weights]
     squares = [np.zeros_like(weight) for weight in weights]
@@ -105,10 +103,8 @@ def fit_network(
         gradients = network.gradients(samples, random.choice(rows, _BATCH))
         gradients[0] *= sees
         rate = _RATE * min(1, 1.5 * (1 - step / steps)) * (1 - 0.99**step) ** 0.5 / (1 - 0.9**step)
-        for weight, gradient, penalty, mean, square in zip(
-            weights, gradients, penalties, means, squares, strict=True
-        ):
-            gradient += strictness * penalty * weight
+        for weight, gradient, mean, square in zip(weights, gradients, means, squares, strict=True):
+            gradient += strictness * weight
             mean += 0.1 * (gradient - mean)
             square += 0.01 * (gradient**2 - square)
             weight -= rate * mean / (np.sqrt(square) + 1e-7)

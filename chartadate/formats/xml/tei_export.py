@@ -57,10 +57,11 @@ def _origin(charter: CharterRecord) -> Any:
         origin.append(
             E.origDate(*_text(charter.date), _limits(charter.years) if charter.years else {})
         )
-    if estimate := charter.estimate:
+    if (estimate := charter.estimate) and estimate.interval:
+        said = estimate if estimate.too_uncertain else f"Estimated at {estimate.year}"
         origin.append(
             E.origDate(
-                f"Estimated at {estimate.year}; {estimate.interval} with a probability of 90%",
+                f"{said}; {estimate.likely} with a probability of 90%",
                 _limits(estimate.interval),
                 type="estimate",
                 evidence="conjecture",

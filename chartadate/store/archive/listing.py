@@ -70,7 +70,7 @@ _ORDER = {
     ListOrder.LATEST: "coalesce(c.year_max, c.year_min) DESC, c.year_min DESC",
     ListOrder.EARLIEST_ESTIMATE: "e.estimate NULLS LAST",
     ListOrder.LATEST_ESTIMATE: "e.estimate DESC",
-    ListOrder.LEAST_CERTAIN: "e.high90 - e.low90 DESC",
+    ListOrder.LEAST_CERTAIN: "e.width DESC",
     ListOrder.PLACE: "nullif(ltrim(c.place, '[('), '') COLLATE NOCASE NULLS LAST",
 }
 

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 
-from chartadate.dates.ranges import YearEstimate, YearRange
+from chartadate.dates.caveats import Caveat
+from chartadate.dates.ranges import YearEstimate
 from chartadate.store.charters import among
 
 ESTIMATE_COLUMNS = (
@@ -64,8 +65,37 @@ def _changed_since(db: Connection, revision_column: str) -> list[int]:
 
 
 def stale_estimates(db: Connection) -> list[int]:
-    """The charters that have changed since the current model last dated them."""
-    return _changed_since(db, "revision")
+    """The charters that have changed since the current model last dated them, and the others of
+    their groups, which may now have more to hold out."""
+    condition, parameters = among("id", changed := _changed_since(db, "revision"))
+    rows = db.execute(
+        f"""SELECT id FROM active_charters WHERE group_name IN
+        (SELECT group_name FROM charters WHERE {condition} AND group_name != '')""",
+        parameters,
+    )
+    return sorted({*changed, *(key for (key,) in rows)})
+
+
+def with_caveat(db: Connection, caveat: Caveat) -> list[int]:
+    rows = db.execute(
+        """SELECT id FROM current_estimates CROSS JOIN active_charters ON id = charter_id
+        WHERE caveats & ?""",
+        [int(caveat)],
+    )
+    return [key for (key,) in rows]
+
+
+def undatable_rows(db: Connection, model_id: int) -> list[tuple[Any, ...]]:
+    """Dated originals with evidence that the model refused or finds too uncertain: whether it
+    refused, and the language, place and year."""
+    return db.execute(
+        f"""SELECT e.model_estimate IS NULL, c.language, c.place, (c.year_min + c.year_max) / 2.0
+        FROM estimates e JOIN active_charters c ON c.id = e.charter_id
+        WHERE e.run_id = ? AND c.tradition = 'original' AND c.year_min + c.year_max IS NOT NULL
+            AND iif(e.model_estimate IS NULL, c.text_length + c.page_count,
+                e.caveats & {Caveat.TOO_UNCERTAIN:d})""",
+        [model_id],
+    ).fetchall()
 
 
 def unlearned_count(db: Connection) -> int:
@@ -106,7 +136,8 @@ def timeline_rows(db: Connection) -> list[tuple[Any, ...]]:
     """Whether each estimated charter is dated, its language and place, and its quantiles."""
     return db.execute(
         """SELECT coalesce(c.year_min, c.year_max) IS NOT NULL, c.language, c.place,
-            e.low90, e.low50, e.estimate, e.high50, e.high90
+            min(e.low50, coalesce(e.low90, e.high90 - e.width, e.low50)), e.low50, e.estimate,
+            e.high50, max(e.high50, coalesce(e.high90, e.low90 + e.width, e.high50))
         FROM current_estimates e JOIN active_charters c ON c.id = e.charter_id
         WHERE e.estimate IS NOT NULL"""
     ).fetchall()
@@ -138,19 +169,20 @@ def estimated_years(db: Connection, ids: Iterable[int] | None = None) -> dict[in
     """The estimate and its 90% interval, for those of the charters that have one."""
     condition, parameters = among("charter_id", ids)
     rows = db.execute(
-        f"""SELECT charter_id, estimate, low90, high90 FROM current_estimates
+        f"""SELECT charter_id, estimate, low90, high90, caveats & {Caveat.TOO_UNCERTAIN:d} > 0
+        FROM current_estimates
         WHERE estimate IS NOT NULL AND {condition}""",
         parameters,
     )
-    return {key: YearEstimate(year, YearRange(low, high)) for key, year, low, high in rows}
+    return {key: YearEstimate(*figures) for key, *figures in rows}
 
 
 def estimate_rows(db: Connection) -> Iterator[tuple[Any, ...]]:
-    """A row of ESTIMATE_COLUMNS for each charter."""
+    """A row of ESTIMATE_COLUMNS for each charter, and then its caveats."""
     return db.execute(
         """SELECT reference, estimate, round(mean, 1), low50, high50, low90, high90,
             year_min, year_max, date, tradition, language_estimate, image_estimate,
-            guess_count, no_basis, accepted
+            guess_count, no_basis, accepted, coalesce(caveats, 0)
         FROM active_charters c LEFT JOIN current_estimates ON charter_id = c.id
         LEFT JOIN (
             SELECT charter_id AS id, value AS accepted FROM settling_decisions WHERE kind = 'accept'
@@ -176,7 +208,7 @@ def figure_rows(
 
 
 def usual_width(db: Connection) -> float:
-    return db.execute("SELECT avg(high90 - low90) FROM current_estimates").fetchone()[0] or 0
+    return db.execute("SELECT avg(width) FROM current_estimates").fetchone()[0] or 0
 
 
 def unchanged_since_dated(db: Connection, model_id: int, ids: Iterable[int]) -> set[int]:

@@ -17,6 +17,8 @@ class TrainingReport:
     weights: dict[str, float]
     learning_curve: list[dict[str, Any]]
     errors: list[dict[str, Any]] = field(default_factory=list)
+    # A `DatedSpan` for each kind of evidence, the largest first. Models of format 1 have none.
+    spans: dict[str, dict[str, Any]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

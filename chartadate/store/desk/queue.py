@@ -25,7 +25,7 @@ def candidates(db: Connection, needed: int) -> list[Candidate]:
     rows = db.execute(
         f"""SELECT c.id, language, (year_min + year_max) / 2, year_max - year_min,
             tradition = 'original', {_NEEDS_TEXT} AND coalesce(s.submissions, 0) < ?,
-            high90 - low90, coalesce(g.count, 0)
+            e.width, coalesce(g.count, 0)
         FROM active_charters c
         LEFT JOIN standings s ON s.charter_id = c.id
         LEFT JOIN estimates e ON e.run_id = (SELECT id FROM current_run) AND e.charter_id = c.id

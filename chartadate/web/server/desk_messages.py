@@ -6,13 +6,13 @@ import numpy as np
 
 from chartadate.crowd.consensus import Consensus, word_diff
 from chartadate.crowd.versions import VersionKind
-from chartadate.dates.distribution import YearDistribution
-from chartadate.dates.wording import describe
 from chartadate.store.charters import Page
 from chartadate.store.desk.guesses import StoredGuess
 from chartadate.store.desk.tasks import Draft, Task
 from chartadate.web.server.served import page_url
 from chartadate.web.widgets.images import image_url, tile_source
+from chartadate.workflows.dating.estimate_rows import Estimate
+from chartadate.workflows.dating.remarks import remarks_on
 from chartadate.workflows.desk.reviewing import Review
 from chartadate.workflows.desk.specimens import DatedSpecimen
 from chartadate.workflows.desk.transcribing import Answer, Desk
@@ -86,24 +86,27 @@ def _pieces(proposal: Consensus) -> list[Message]:
 
 
 def answer_message(answer: Answer) -> Message:
-    charter, posterior = answer.charter, answer.prediction.posterior
-    years = charter.years
+    charter, years = answer.charter, answer.charter.years
     return {
         "reference": charter.reference,
         "link": page_url("charter", id=charter.reference) if answer.may_open_charter else None,
         "date": years and {"words": str(years), "low": years.low, "high": years.high},
         "tradition": charter.tradition,
         "guess": _guess(answer.guess),
-        "estimate": _estimate(posterior) if posterior else None,
-        "noBasis": answer.prediction.no_basis,
+        "estimate": answer.estimate and _estimate(answer.estimate),
+        "noBasis": answer.no_basis,
     }
 
 
-def _estimate(posterior: YearDistribution) -> Message:
+def _estimate(estimate: Estimate) -> Message | None:
+    posterior, years = estimate.posterior, estimate.years
+    if not (posterior and years):
+        return None
     low, high = posterior.interval(0.99).ends
     return {
-        "words": describe(posterior),
-        "year": posterior.median,
+        "words": "too uncertain to date" if years.too_uncertain else f"probably {years.likely}",
+        "year": "?" if years.too_uncertain else years.year,
+        "remarks": remarks_on(estimate),
         "low": low,
         "high": high,
         "firstYear": posterior.first_year,

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from chartadate.dates.wording import describe
 from chartadate.store.charters import Charter
 from chartadate.text.words import WORD
 from chartadate.workflows.archive.decisions import moment
 from chartadate.workflows.dating.cases import Case
 from chartadate.workflows.dating.explaining import Pull
+from chartadate.workflows.dating.remarks import learned_from, remarks_on
 
 # A stretch of text, its CSS classes, the strength of its colour from 0 to 1, and a hint.
 Stretch = tuple[str, str, float, str]
@@ -27,8 +27,7 @@ def particulars(charter: Charter) -> str:
 
 
 def verdict(case: Case) -> str:
-    posterior = case.estimate and case.estimate.posterior
-    return f"Estimated {posterior.median}: {describe(posterior)}" if posterior else "No estimate"
+    return str((case.estimate and case.estimate.years) or "No estimate")
 
 
 def remarks(case: Case) -> list[str]:
@@ -36,18 +35,10 @@ def remarks(case: Case) -> list[str]:
     estimate, said = case.estimate, []
     if estimate is None:
         return ["No model has been trained on this collection yet."]
-    experts, bound = estimate.prediction.posterior, estimate.bound
-    if experts is None and (case.text.strip() or case.images or not estimate.guesses):
-        said.append(f"The model gives no year: {estimate.prediction.no_basis.rstrip('.')}.")
-    if experts is None and estimate.posterior:
-        said.append("The estimate rests on guesswork alone.")
-    if bound and (experts or estimate.guesses):
-        if estimate.posterior is None:
-            said.append(f"The known bound, {bound}, rules out every year that the model allows.")
-        elif experts and experts.probability(bound) < 0.05:
-            said.append(f"The known bound, {bound}, overrules the model: {describe(experts)}.")
-        else:
-            said.append(f"The estimate is held to a known bound: {bound}.")
+    no_basis = estimate.prediction.no_basis
+    if no_basis and (case.text.strip() or case.images or not estimate.guesses):
+        said.append(f"The model gives no year: {no_basis.rstrip('.')}.")
+    said += remarks_on(estimate)
     if case.outside and case.charter:
         said.append(
             f"This appears to be the collection's charter {case.charter.reference}, "
@@ -62,7 +53,7 @@ def provenance(case: Case) -> str:
     model = case.estimate.model
     return (
         f"Model {model.id} ({model.recipe} recipe), trained {moment(model.finished_at)} on "
-        f"{model.report.trained_count:,} dated charters."
+        f"{learned_from(model)}."
         + " This charter's own date is held out."
         * (case.date is not None)
     )

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import streamlit as st
 
-from chartadate.dates.ranges import YearRange
+from chartadate.dates.ranges import YearEstimate
 from chartadate.formats.traditions import Tradition
 from chartadate.store.archive.decisions import Decision, DecisionKind
 from chartadate.store.charters import Charter
@@ -14,7 +14,7 @@ from chartadate.workflows.archive import decisions
 from chartadate.workflows.archive.decisions import LONGEST_DATE, LONGEST_NOTE
 
 
-def show_decision_form(visit: Visit, charter: Charter, estimated: YearRange | None) -> None:
+def show_decision_form(visit: Visit, charter: Charter, estimated: YearEstimate | None) -> None:
     # A decision applies to what was on screen when the button was pressed, one run ago.
     seen, seen_estimate = st.session_state.get("seen", (charter, estimated))
     if seen.id != charter.id:
@@ -38,7 +38,7 @@ def show_decision_form(visit: Visit, charter: Charter, estimated: YearRange | No
                 st.rerun()
 
 
-def _choices(charter: Charter, estimated: YearRange | None) -> dict[DecisionKind, str]:
+def _choices(charter: Charter, estimated: YearEstimate | None) -> dict[DecisionKind, str]:
     dated = charter.years is not None
     offered = [
         (DecisionKind.CONFIRM, "Confirm the date", dated),
@@ -56,7 +56,7 @@ def _choices(charter: Charter, estimated: YearRange | None) -> dict[DecisionKind
 
 
 def _fields(
-    visit: Visit, seen: Charter, estimated: YearRange | None, kind: DecisionKind, key: str
+    visit: Visit, seen: Charter, estimated: YearEstimate | None, kind: DecisionKind, key: str
 ) -> Callable[[str], int]:
     """Draw what this kind of decision needs. Return what records it, given the note."""
     about = *visit, seen
@@ -85,9 +85,9 @@ def _fields(
         )
         st.caption("Only originals train the model.")
         return lambda note: decisions.mark_tradition(*about, tradition, note)
-    if kind is DecisionKind.ACCEPT and estimated:
-        st.caption(f"Records {estimated}, the 90% interval. The model never learns from it.")
-        return lambda note: decisions.accept_estimate(*about, estimated, note)
+    if kind is DecisionKind.ACCEPT and estimated and (years := estimated.interval):
+        st.caption(f"Records {estimated.likely}, the 90% interval. The model never learns from it.")
+        return lambda note: decisions.accept_estimate(*about, years, note)
     if kind is DecisionKind.SEND_BACK:
         return lambda note: decisions.send_back(*about, note)
     return lambda note: decisions.confirm_date(*about, note)

@@ -34,8 +34,8 @@ PICTURE_PIXELS = 1200
 def show_estimate(case: Case) -> None:
     estimate = case.estimate
     st.subheader(case_wording.verdict(case))
-    for remark in case_wording.remarks(case):
-        st.info(escape_markdown(remark))
+    if remarks := case_wording.remarks(case):
+        st.info("  \n".join(map(escape_markdown, remarks)))
     if estimate and (estimate.posterior or estimate.prediction.posterior):
         stated = case.stated.year if case.stated else None
         show_chart(

@@ -44,7 +44,7 @@ def report_html(case: Case, actor: Actor) -> str:
     if estimate and estimate.posterior:
         stated = case.stated.year if case.stated else None
         lanes = evidence_lanes(estimate, case.date, stated, corrected=case.corrected)
-        drawing = draw_posterior(estimate.posterior, lanes)
+        drawing = draw_posterior(estimate, lanes)
 
     def use(word: str) -> str:
         if not results:

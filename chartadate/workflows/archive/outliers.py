@@ -100,15 +100,17 @@ def outlier_table(collection: Collection, progress: Progress = silent) -> Table:
     ranked = (outliers[row] for row in order[np.isfinite(suspicion[order])])
     rows = (
         [
-            *(one.charter.reference, rank, one.charter.date, model.year, *model.interval.ends),
+            *(one.charter.reference, rank, one.charter.date, years.year, years.low, years.high),
             *(round(one.figures["surprise"], 2), one.stated_year, one.charter.tradition),
             *(" ".join(one.reasons.values()), "; ".join(summaries(one.charter, one.decisions))),
+            *(model.year, model.low, model.high),
         ]
         for rank, one in enumerate(ranked, start=1)
-        if (model := one.estimate_by("model_"))
+        if (model := one.estimate_by("model_")) and (years := one.estimate_by("") or model)
     )
     columns = ["id", "rank", "date", "estimate", "low90", "high90", "surprise", "stated_year"]
-    return Table([*columns, "tradition", "reasons", "decisions"], rows)
+    alone = ["model_estimate", "model_low90", "model_high90"]
+    return Table([*columns, "tradition", "reasons", "decisions", *alone], rows)
 
 
 def ranking_for(collection: Collection, actor: Actor) -> Table:
@@ -144,7 +146,7 @@ def _reason(doubt: Doubt, found: Outlier) -> str:
         points = "wording and script point" if image and language else points
         chance = describe_chance(math.exp(-found.figures["surprise"]))
         return (
-            f"Dated {date}, but its {points} to {model.year} ({model.interval}), "
+            f"Dated {date}, but its {points} to {model.year} ({model.likely}), "
             f"{_distance(model.year, date)}. The model gives that date {chance}."
             + " Yet the text itself states that date."
             * stated_alike
@@ -155,24 +157,28 @@ def _reason(doubt: Doubt, found: Outlier) -> str:
             if image.year > language.year
             else "The script is the older: an imitated hand, or the wrong image or text?"
         )
-        return (
-            f"The script points to {image.interval} and the wording to {language.interval}. {cause}"
-        )
+        return f"The script points to {image.likely} and the wording to {language.likely}. {cause}"
     if doubt is Doubt.CROWD and crowd and model:
         count = int(found.figures["guess_count"])
         who = "One guess points" if count == 1 else f"{count} guesses point"
-        return f"{who} to {crowd.interval}, the model to {model.interval}."
+        return f"{who} to {crowd.likely}, the model to {model.likely}."
     if doubt is Doubt.STATED and date and found.stated_year:
         sentence = (
             f"The text states the year {found.stated_year}, {_distance(found.stated_year, date)}"
         )
-        if model and found.stated_year in model.interval:
+        if model and model.allows(found.stated_year):
             return f"{sentence} than its date. The model, which never reads years, agrees."
         return f"{sentence} than its date. It may be quoting another document."
     assert combined is not None
+    if combined.too_uncertain:
+        return (
+            f"{combined}. {_remedy(charter)}".strip()
+            if doubt is Doubt.WIDE
+            else "Undated. Too uncertain to date."
+        )
     if doubt is Doubt.WIDE:
-        return f"The estimate is as wide as {combined.interval}. {_remedy(charter)}".strip()
-    return f"Undated. The estimate is {combined.year}, probably {combined.interval}."
+        return f"The estimate is as wide as {combined.likely}. {_remedy(charter)}".strip()
+    return f"Undated. The estimate is {combined.year}, probably {combined.likely}."
 
 
 def _distance(year: int, date: YearRange) -> str:

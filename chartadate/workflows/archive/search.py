@@ -162,7 +162,7 @@ def found_table(collection: Collection, actor: Actor, ids: Sequence[int]) -> Tab
         [
             row.charter.reference,
             row.charter.date,
-            *((e.year, e.interval.low, e.interval.high) if (e := row.estimate) else [None] * 3),
+            *((e.year, e.low, e.high) if (e := row.estimate) else [None] * 3),
             row.charter.language,
             row.charter.place,
             row.charter.tradition,

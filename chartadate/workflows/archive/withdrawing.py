@@ -9,6 +9,7 @@ from chartadate.store.archive.withdrawals import Withdrawal
 from chartadate.store.charters import find_charter
 from chartadate.store.collection import Collection
 from chartadate.workflows.archive.decisions import check_note
+from chartadate.workflows.hands.attribution import known_hands, pass_on_names
 from chartadate.workflows.permissions import reading_as, writing_as
 
 
@@ -18,12 +19,15 @@ def withdraw(
     """All of these charters, or none."""
     with writing_as(collection, actor, Role.ARCHIVIST) as db:
         check_note(note)
+        hands, gone = known_hands(db), set()
         for reference in dict.fromkeys(references):
             if (charter := find_charter(db, reference)) is None:
                 raise ChartadateError(
                     f"There is no charter '{reference[:100]}', or it is already withdrawn."
                 )
             withdrawals.set_withdrawn(db, charter.id, True, note.strip(), actor.account_id)
+            gone.add(charter.id)
+        pass_on_names(db, actor, hands, {one for one in hands.names if one.charter_id in gone})
 
 
 def restore(

@@ -4,14 +4,16 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from chartadate.access.roles import Actor
 from chartadate.batches import batched, slices
+from chartadate.dates.caveats import Caveat
 from chartadate.dating.predictions import Prediction
 from chartadate.errors import ModelError
 from chartadate.progress import Progress, silent
-from chartadate.store.charters import Charter, list_charters
+from chartadate.store.charters import Charter, list_charters, pages_of
 from chartadate.store.collection import Collection
 from chartadate.store.dating import estimates
 from chartadate.store.dating.estimates import StoredCurves
 from chartadate.store.dating.models import StoredModel, current_model
+from chartadate.store.files import is_sound
 from chartadate.workflows.dating.estimate_rows import Estimate, estimate_row
 from chartadate.workflows.dating.evidence import CharterInput, gather_evidence, read_inputs
 from chartadate.workflows.dating.models import load_model, predict, required_model
@@ -34,11 +36,20 @@ def refresh_estimates(
     """Store fresh estimates for these charters, or else for all that have changed."""
     if (model := collection.read(current_model)) is None:
         return
-    ids = collection.read(estimates.stale_estimates) if charter_ids is None else list(charter_ids)
+    ids = _stale(collection) if charter_ids is None else list(charter_ids)
     for batch in slices(len(ids), CHARTERS_AT_ONCE):
         progress(batch.start / len(ids), "Dating new and changed charters")
         inputs = read_inputs(collection, ids[batch])
         save_estimates(collection, inputs, _estimates(collection, model, inputs))
+
+
+def _stale(collection: Collection) -> list[int]:
+    """The charters that have changed, and those whose lost photographs are back."""
+    with collection.reading() as db:
+        stale = estimates.stale_estimates(db)
+        pages = pages_of(db, estimates.with_caveat(db, Caveat.LOST_IMAGE))
+    mended = (k for k, own in pages.items() if all(is_sound(collection, p.image_hash) for p in own))
+    return sorted({*stale, *mended})
 
 
 def refresh_job(collection: Collection, actor: Actor, progress: Progress) -> None:
@@ -56,8 +67,10 @@ def save_estimates(
     curves, rows = [], []
     for given, estimate in zip(inputs, found, strict=True):
         charter, prediction = given.charter, estimate.prediction
+        # No evidence has this fingerprint, so a lost photograph is looked for again.
+        fingerprint = given.fingerprint + b"!" * bool(prediction.caveats & Caveat.LOST_IMAGE)
         packed = StoredCurves(
-            given.fingerprint, prediction.no_basis, prediction.to_bytes(), prediction.caveats
+            fingerprint, prediction.no_basis, prediction.to_bytes(), prediction.caveats
         )
         curves += [] if estimate.provisional else [(estimate.model.id, charter.id, packed)]
         learned = {"trained_revision": charter.revision} if in_training else {}

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 
 from chartadate.arrays import Floats
+from chartadate.dates.caveats import Caveat
 from chartadate.dates.ranges import YearRange
 from chartadate.dating import evaluation
 from chartadate.dating.evaluation import HeldOut, PointEstimates
-from chartadate.store.charters import is_practice
+from chartadate.store.charters import is_practice, references
 from chartadate.store.collection import Collection
 from chartadate.store.dating import estimates
 from chartadate.store.dating.models import StoredModel, finished_models
@@ -78,12 +79,28 @@ def held_out(collection: Collection, model: StoredModel) -> HeldOut:
     )
 
 
+def undatable(
+    collection: Collection, model: StoredModel, selection: ErrorFilter
+) -> tuple[int, int]:
+    """How many dated charters the model refused a year, and how many it finds too uncertain."""
+    rows = collection.read(estimates.undatable_rows, model.id)
+    refused = [was_refused for was_refused, *facts in rows if selection.admits(*facts)]
+    return sum(refused), len(refused) - sum(refused)
+
+
+def lost_images(collection: Collection) -> list[str]:
+    """The ids of the charters that are dated without a missing or damaged photograph."""
+    with collection.reading() as db:
+        return list(references(db, estimates.with_caveat(db, Caveat.LOST_IMAGE)).values())
+
+
 def evaluation_report(collection: Collection) -> dict[str, Any]:
     """The current model's held-out errors, as plain data."""
     model = required_model(collection)
     charters = held_out(collection, model)
     with collection.reading() as db:
         practice, changed = is_practice(db), estimates.unlearned_count(db)
+    refused, too_uncertain = undatable(collection, model, ErrorFilter())
     return {
         "model": model.id,
         "recipe": model.recipe,
@@ -91,6 +108,10 @@ def evaluation_report(collection: Collection) -> dict[str, Any]:
         "trained_on": model.report.trained_count,
         "changed_since": changed,
         "held_out": len(charters),
+        "refused": refused,
+        "too_uncertain": too_uncertain,
+        "dated_years": {kind: span["periods"] for kind, span in model.report.spans.items()},
+        "lost_images": lost_images(collection),
         "coverage90": charters.coverage90 if len(charters) else None,
         "errors": [vars(row) for row in charters.table()],
     }

@@ -7,15 +7,23 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from joblib import Parallel, delayed
 
 from chartadate.batches import batched
 from chartadate.dating.evidence import Evidence, Recipe
 from chartadate.errors import ChartadateError
-from chartadate.image.facts import IMAGE_VERSION, PageFeatures
+from chartadate.image.facts import IMAGE_VERSION, LOST, PageFeatures
 from chartadate.progress import Progress, silent
-from chartadate.store.cache import Cache
-from chartadate.store.charters import Charter, learned_charters, list_charters, pages_of, texts_of
+from chartadate.store.cache import Cache, key_of
+from chartadate.store.charters import (
+    Charter,
+    group_members,
+    learned_charters,
+    list_charters,
+    pages_of,
+    texts_of,
+)
 from chartadate.store.collection import Collection
 from chartadate.store.files import image_path
 from chartadate.text.clause.stated_year import stated_year
@@ -35,10 +43,16 @@ class CharterInput:
     stated_year: int | None
     image_hashes: tuple[str, ...]
     letterforms: frozenset[str]
+    group: str  # a digest of who is in its group, since they are held out with it
 
     @property
     def fingerprint(self) -> bytes:
-        parts = [self.text, *self.image_hashes, *sorted(self.letterforms)]
+        parts = [
+            self.text,
+            *self.image_hashes,
+            *sorted(self.letterforms),
+            *filter(None, [self.group]),
+        ]
         return hashlib.sha256("\0".join(parts).encode()).digest()[:16]
 
 
@@ -54,6 +68,8 @@ def read_inputs(
 ) -> list[CharterInput]:
     with collection.reading() as db:
         charters, texts, pages = select(db, ids), texts_of(db, ids), pages_of(db, ids)
+        members = group_members(db, {charter.group for charter in charters})
+    groups = {name: key_of(sorted(keys)) for name, keys in members.items()}
     letterforms = letterforms_by_charter(collection, ids)
     inputs: list[CharterInput] = []
     for batch in batched(charters, TEXTS_AT_ONCE):
@@ -62,7 +78,9 @@ def read_inputs(
         for charter, (text, year) in zip(batch, readings, strict=True):
             hashes = tuple(page.image_hash for page in pages.get(charter.id, ()))
             forms = letterforms.get(charter.id, frozenset())
-            inputs.append(CharterInput(charter, text, year, hashes, forms))
+            inputs.append(
+                CharterInput(charter, text, year, hashes, forms, groups.get(charter.group, ""))
+            )
     return inputs
 
 
@@ -80,23 +98,21 @@ def _read_texts(collection: Collection, texts: list[str]) -> list[tuple[PlainTex
     return [known[key] for key in keys]
 
 
-def _measure(image: Path | bytes, recipe: str) -> PageFeatures:
+def _measure(image: Path | bytes | None, recipe: str) -> PageFeatures:
     from chartadate.formats.images import read_grey  # these load Pillow, OpenCV and Numba
     from chartadate.image.features import LONGEST_SIDE, measure_page, measure_page_as_paper
 
     measure = measure_page_as_paper if recipe == Recipe.PAPER else measure_page
-    return measure(read_grey(image, LONGEST_SIDE))
+    return measure(
+        np.zeros((64, 64), np.uint8) if image is None else read_grey(image, LONGEST_SIDE)
+    )
 
 
 def _measure_stored(collection: Collection, image_hash: str, recipe: str) -> PageFeatures:
-    path = image_path(collection, image_hash)
     try:
-        return _measure(path, recipe)
-    except (OSError, ChartadateError) as error:
-        raise ChartadateError(
-            f"The collection's image file {path} is missing or damaged ({error}). "
-            "Delete it and import its charter again, or restore a backup."
-        ) from error
+        return _measure(image_path(collection, image_hash), recipe)
+    except (OSError, ChartadateError):
+        return {**_measure(None, recipe), LOST: np.ones(1)}
 
 
 def page_cache(collection: Collection, recipe: str = Recipe.DEFAULT) -> Cache:
@@ -114,9 +130,8 @@ def measure_images(
         for batch in batched(missing, PAGES_AT_ONCE):
             step = f"Measuring the script on page {len(found) + 1:,} of {len(wanted):,}"
             progress(len(found) / len(wanted), step)
-            cache.write(
-                fresh := dict(zip(batch, parallel(map(delayed(measure), batch)), strict=True))
-            )
+            fresh = dict(zip(batch, parallel(map(delayed(measure), batch)), strict=True))
+            cache.write({key: result for key, result in fresh.items() if LOST not in result})
             found |= fresh
     return found
 

@@ -72,13 +72,12 @@ def predict(
     evidences: Sequence[Evidence],
     charters: Sequence[Charter | None],
 ) -> list[Prediction]:
-    """Date each evidence. If it is a charter's, then without that charter, its group and twins."""
+    """Date each evidence without its twins, nor the charter whose it is and that one's group."""
     loaded = load_model(collection, model)
     members = collection.read(group_members, {charter.group for charter in charters if charter})
-    own = [e if charter else Evidence() for e, charter in zip(evidences, charters, strict=True)]
     held_out = [
-        [charter.id, *members.get(charter.group, ()), *twins] if charter else []
-        for charter, twins in zip(charters, twins_of(collection, model, own), strict=True)
+        [charter.id, *members.get(charter.group, ()), *twins] if charter else twins
+        for charter, twins in zip(charters, twins_of(collection, model, evidences), strict=True)
     ]
     predictions = loaded.predict(evidences, loaded.groups.of(held_out))
     return [predictions[row] for row in range(len(evidences))]

@@ -66,6 +66,7 @@ def train_job(
         curve_names=list(trained.predictions.curves),
         weights={name: float(weight) for name, weight in trained.weights.items()},
         learning_curve=[asdict(point) for point in trained.learning_curve],
+        spans={kind: asdict(span) for kind, span in trained.spans.items()},
     )
     with collection.writing() as db:
         model = models.begin_model(db, recipe, inputs[0].charter.practice, started_at, report)

@@ -6,7 +6,6 @@ from sqlite3 import Connection
 from chartadate.access.roles import Actor
 from chartadate.crowd.versions import SUBMISSIONS, Version, VersionKind, rounds
 from chartadate.dates.ranges import YearRange
-from chartadate.dating.predictions import Prediction
 from chartadate.errors import ChartadateError, NotAllowedError
 from chartadate.store.charters import Charter, Page, get_charter, pages_of
 from chartadate.store.collection import Collection
@@ -15,6 +14,7 @@ from chartadate.store.desk import flags, guesses, tasks, transcriptions
 from chartadate.store.desk.guesses import Made, Shown, StoredGuess, note_seen
 from chartadate.store.desk.tasks import Draft, Task, Work
 from chartadate.text.plain import plain_text
+from chartadate.workflows.dating.estimate_rows import Estimate
 from chartadate.workflows.dating.estimates import UNAVAILABLE, estimate_of, refresh_estimates
 from chartadate.workflows.dating.evidence import evidence_of
 from chartadate.workflows.dating.models import predict
@@ -52,7 +52,8 @@ class Desk:
 class Answer:
     charter: Charter
     guess: StoredGuess | None
-    prediction: Prediction  # held out, and without anybody's guesses
+    estimate: Estimate | None  # held out, and without anybody's guesses
+    no_basis: str
     may_open_charter: bool
 
 
@@ -214,16 +215,18 @@ def show_answer(collection: Collection, actor: Actor, token: str) -> Answer:
         note_seen(db, task.account_id, [charter.id], Shown.ANSWER)
         may_open = allows(db, actor, RESULTS)
     try:
-        prediction = _predict(collection, charter, submission.text if submission else None)
+        estimate = _estimate(collection, charter, submission.text if submission else None)
     except ChartadateError:
         # The cause is the archivist's to mend, and may name the server's files.
-        prediction = Prediction(UNAVAILABLE)
-    return Answer(charter, guess, prediction, may_open)
+        return Answer(charter, guess, None, UNAVAILABLE, may_open)
+    no_basis = estimate.prediction.no_basis if estimate else "no model has been trained yet"
+    return Answer(charter, guess, estimate, no_basis, may_open)
 
 
-def _predict(collection: Collection, charter: Charter, text: str | None) -> Prediction:
+def _estimate(collection: Collection, charter: Charter, text: str | None) -> Estimate | None:
     if text is not None and (model := collection.read(current_model)):
         evidence = evidence_of(collection, [charter.id], model.recipe)[charter.id]
-        return predict(collection, model, [replace(evidence, text=plain_text(text))], [charter])[0]
+        typed = replace(evidence, text=plain_text(text))
+        return Estimate(model, predict(collection, model, [typed], [charter])[0])
     estimate = estimate_of(collection, charter.id)
-    return estimate.prediction if estimate else Prediction("no model has been trained yet")
+    return estimate and Estimate(estimate.model, estimate.prediction)

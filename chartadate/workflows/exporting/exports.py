@@ -7,6 +7,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 from chartadate.access.roles import Actor, Role
+from chartadate.dates.caveats import Caveat
 from chartadate.errors import ChartadateError
 from chartadate.formats.decisions import KNOWN_BOUND
 from chartadate.formats.tables.table import Table, write_table
@@ -97,13 +98,14 @@ def _results(collection: Collection, kind: str, progress: Progress) -> Table:
     refresh_estimates(collection, progress=progress)
     if kind == "posteriors":
         return Table(["id", "year", "probability"], _posterior_rows(collection, progress))
-    return Table([*ESTIMATE_COLUMNS, KNOWN_BOUND], _estimate_rows(collection))
+    return Table([*ESTIMATE_COLUMNS, KNOWN_BOUND, "caveats"], _estimate_rows(collection))
 
 
 def _estimate_rows(collection: Collection) -> Iterator[tuple[Any, ...]]:
     with collection.reading() as db:
         bounds = charters.bounds(db)
-        yield from ((*row, bounds.get(row[0])) for row in estimate_rows(db))
+        for *row, caveats in estimate_rows(db):
+            yield *row, bounds.get(row[0]), "; ".join(Caveat(caveats).names) if caveats else ""
 
 
 def _posterior_rows(collection: Collection, progress: Progress) -> Iterator[tuple[str, int, float]]:

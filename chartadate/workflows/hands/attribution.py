@@ -185,6 +185,11 @@ def _detach(db: Connection, actor: Actor, known: KnownHands, leaving: set[Sample
     for (one, other), same in known.verdicts.items():
         if same and (one in leaving) != (other in leaving):
             store.save_verdict(db, (one, other), None, actor.account_id)
+    pass_on_names(db, actor, known, leaving)
+
+
+def pass_on_names(db: Connection, actor: Actor, known: KnownHands, leaving: set[Sample]) -> None:
+    """Samples that had their name from one that has left keep it."""
     now = known_hands(db)
     for sample in now.bearers(sorted(known.names.keys() - now.names.keys() - leaving)):
         _give_name(db, actor, [sample], known.names[sample])

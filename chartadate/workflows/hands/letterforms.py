@@ -10,6 +10,7 @@ from sqlite3 import Connection
 
 from chartadate.access.roles import Actor, Role
 from chartadate.batches import batched
+from chartadate.dating.evidence import ABSENT
 from chartadate.errors import ChartadateError
 from chartadate.hands import letterforms
 from chartadate.hands.letterforms import Description, Letterform, Rule, Seen, Tally
@@ -48,7 +49,7 @@ def letterforms_by_charter(
     Forms go by their ids, so that rewording one leaves models valid.
     """
     return {
-        key: frozenset([*map(str, one.present), *(f"no {form}" for form in one.absent)])
+        key: frozenset([*map(str, one.present), *(f"{ABSENT}{form}" for form in one.absent)])
         for key, one in collection.read(descriptions_of, ids).items()
     }
 

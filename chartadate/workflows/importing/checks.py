@@ -14,11 +14,11 @@ from chartadate.formats.records import CharterRecord, FormatError, ImageFile
 from chartadate.formats.tables.catalogue import as_details
 from chartadate.formats.traditions import tradition_of
 from chartadate.store.collection import Collection
-from chartadate.store.files import image_path
+from chartadate.store.files import image_path, is_sound
 from chartadate.store.importing import catalogue
 from chartadate.store.importing.catalogue import CatalogueEntry, NamedImage, SavedImage
 from chartadate.workflows.importing.peoples_work import with_decisions
-from chartadate.workflows.importing.stored_images import is_sound, named_pages, save_pages
+from chartadate.workflows.importing.stored_images import named_pages, save_pages
 
 FIELDS = ("date", "text", "language", "place", "hand", "group", "tradition")
 GARBLED = f"Some letters are unreadable, and stand as {UNREADABLE}."

@@ -13,10 +13,11 @@ from chartadate.access.roles import Actor, Role
 from chartadate.errors import ChartadateError
 from chartadate.formats.records import PRACTICE_MARK, CharterRecord, ImageFile, Problem, Reading
 from chartadate.store.archive.decisions import add_decision
+from chartadate.store.charters import touch
 from chartadate.store.collection import Collection
 from chartadate.store.importing import catalogue, log, web_images
 from chartadate.store.importing.catalogue import CatalogueEntry, HeldCharter, ImportPlan, SeenIds
-from chartadate.workflows.importing.checks import Checked, Checker, tidy_reference
+from chartadate.workflows.importing.checks import MENDED, Checked, Checker, tidy_reference
 from chartadate.workflows.importing.history import changed_cells
 from chartadate.workflows.importing.identity import TELLING, plain_differences
 from chartadate.workflows.importing.peoples_work import reconcile
@@ -141,6 +142,8 @@ class Intake:
             log.note_change(db, number, charter_id, plan)
         if entry.folder and (held.vacant or not held.folder):
             catalogue.set_origin(db, charter_id, entry.folder)
+        if MENDED in checked.notes:
+            touch(db, charter_id)
         if checked.new_files:
             catalogue.remember_files(db, checked.new_files)
         if entry.web_images and "photographs" not in plan.after:

@@ -4,7 +4,7 @@ import hashlib
 import os
 
 from chartadate.store.collection import Collection
-from chartadate.store.files import image_path, replacing, save_image
+from chartadate.store.files import image_path, is_sound, replacing, save_image
 from chartadate.store.importing.catalogue import NamedImage, SavedImage
 
 LAST_BYTES = (b"\xff\xd9", b"IEND\xaeB`\x82")  # of a JPEG and a PNG
@@ -32,15 +32,6 @@ def named_pages(name: str, pages: list[SavedImage]) -> list[NamedImage]:
         NamedImage(page.image_hash, f"{name}, page {n}" if len(pages) > 1 else name, *page[1:3])
         for n, page in enumerate(pages, 1)
     ]
-
-
-def is_sound(collection: Collection, image_hash: str, content: bytes | None = None) -> bool:
-    """Whether the stored image is as it was saved. Its `content` spares the hashing."""
-    try:
-        stored = image_path(collection, image_hash).read_bytes()
-    except OSError:
-        return False
-    return stored == content or hashlib.sha256(stored).hexdigest() == image_hash
 
 
 def is_whole(collection: Collection, image_hash: str) -> bool:

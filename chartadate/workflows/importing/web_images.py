@@ -14,11 +14,12 @@ from chartadate.formats.records import FormatError, Problem, WebImage
 from chartadate.progress import Progress, silent
 from chartadate.sources.downloads import Downloader, FetchError, GivenUpError
 from chartadate.store.collection import Collection
+from chartadate.store.files import is_sound
 from chartadate.store.importing import catalogue, web_images
 from chartadate.store.importing.catalogue import NamedImage, SavedImage
 from chartadate.store.importing.web_images import Wanted
 from chartadate.workflows.importing.report import ImportReport
-from chartadate.workflows.importing.stored_images import is_sound, named_pages, save_pages
+from chartadate.workflows.importing.stored_images import named_pages, save_pages
 from chartadate.workflows.permissions import reading_as, writing_as
 
 NO_PHOTOGRAPH = (404, 500)  # SDHK says 500

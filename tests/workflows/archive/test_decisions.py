@@ -127,7 +127,7 @@ def test_an_accepted_estimate_is_no_date_and_yields_to_one(collection, archivist
     decisions.accept_estimate(collection, archivist, now("undated"), YearRange(1372, 1391))
     assert now("undated").years is None
     with collection.reading() as db:
-        accepted = {row[0]: row[-1] for row in estimate_rows(db) if row[-1]}
+        accepted = {row[0]: row[-2] for row in estimate_rows(db) if row[-2]}
         assert accepted == {"undated": "1372–1391"}
     decisions.correct_date(collection, archivist, now("undated"), "1380")
     assert settled(collection) == ["Dated 1380"]

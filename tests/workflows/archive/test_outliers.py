@@ -105,7 +105,7 @@ def test_a_stated_year_is_doubted_only_beyond_a_year(practice_collection, ends):
 
 
 def test_the_wording_of_other_doubts(ends):
-    figures = dict.fromkeys(FIGURES, math.nan) | {"guess_count": 3}
+    figures = dict.fromkeys(FIGURES, math.nan) | {"guess_count": 3, "caveats": 0}
     for source in ("", "model_", "crowd_"):
         years = (1480, 1450, 1510) if source == "crowd_" else (1300, 1200, 1400)
         figures |= zip(

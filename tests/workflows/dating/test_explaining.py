@@ -144,10 +144,12 @@ def test_a_report_keeps_text_as_text_and_notes_to_archivists(case):
     assert "my grounds" not in public
 
 
-def test_a_bound_that_leaves_no_year_is_explained(case):
+def test_a_bound_far_outside_the_dated_years_still_gives_an_answer(case):
     decisions.set_bound(case.collection, OPERATOR, case.charter, "before 600")
     bounded = open_charter(case.collection, OPERATOR, case.charter.reference)
-    assert "rules out every year" in report_html(bounded, OPERATOR)
+    assert 480 < bounded.estimate.years.year < 600
+    assert bounded.estimate.years.likely.endswith("or earlier")
+    assert "overrules the model" in report_html(bounded, OPERATOR)
     assert "Model alone" in [
         trace.name for trace in posterior_figure(bounded.estimate, None, None, False).data
     ]

@@ -21,6 +21,7 @@ from chartadate.workflows.dating.estimates import estimate_of, refresh_estimates
 from chartadate.workflows.dating.evaluation import ErrorFilter, held_out
 from chartadate.workflows.dating.training import return_to_model, train_collection
 from chartadate.workflows.importing.imports import import_records
+from chartadate.workflows.importing.intake import Intake
 from tests.support.people import make_account
 
 
@@ -73,9 +74,8 @@ def test_a_new_text_moves_the_estimate_without_retraining(texts):
     run = train_collection(texts, OPERATOR)
     found = []
     for year in (1200, 1460):
-        import_records(
-            texts, OPERATOR, [CharterRecord("new", text=compose(year, random.Random(1)))]
-        )
+        record = CharterRecord("new", text=compose(year, random.Random(1)))
+        Intake(texts, OPERATOR, replace=True).take([record])
         found.append(estimate(texts, "new").posterior.median)
     assert found[0] < 1280 < 1380 < found[1]
     refresh_estimates(texts)

@@ -135,7 +135,7 @@ def test_no_answer_before_the_work_is_in(collection, ada):
     transcribe(collection, ada, "letter-1377", "Omnibus")
     answer = show_answer(collection, ada, task.token)
     assert answer.charter.years == YearRange(1377, 1377)
-    assert answer.prediction.no_basis == "no model has been trained yet"
+    assert answer.no_basis == "no model has been trained yet"
     assert len(my_record(collection, ada).trials) == 1
 
 
@@ -196,5 +196,5 @@ def test_a_guess_moves_the_estimate_and_the_answer_follows_ones_own_text(practic
     assert (mean > before.mean, count) == (True, 1)
     tasks = [transcribe(collection, ada, name, *early), transcribe(collection, bo, name, *late)]
     answers = [show_answer(collection, a, t.token) for a, t in zip((ada, bo), tasks, strict=True)]
-    first, second = (answer.prediction.curves[LANGUAGE].mean for answer in answers)
+    first, second = (answer.estimate.prediction.curves[LANGUAGE].mean for answer in answers)
     assert first < second - 20

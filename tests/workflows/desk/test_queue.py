@@ -42,7 +42,7 @@ def test_the_widest_undated_charter_comes_first(practice_collection, monkeypatch
         db.execute("UPDATE texts SET catalogue_text = ''")
         widths = dict(
             db.execute(
-                """SELECT id, high90 - low90 FROM charters JOIN current_estimates
+                """SELECT id, width FROM charters JOIN current_estimates
                 ON charter_id = id WHERE year_min IS NULL AND year_max IS NULL"""
             )
         )

@@ -192,7 +192,8 @@ def test_estimates_agree_in_every_export_and_never_come_back_as_dates(
     public = "id estimate mean low50 high50 low90 high90 year_min year_max".split()
     assert (list(rows[0])[:9], len(rows)) == (public, 15)
     undated = rows[13]
-    ends = [int(undated[name]) for name in ("low90", "low50", "estimate", "high50", "high90")]
+    names = ("low90", "low50", "estimate", "high50", "high90")
+    ends = [int(undated[name]) for name in names if undated[name]]
     assert ends == sorted(ends)
 
     curve = [
@@ -200,11 +201,14 @@ def test_estimates_agree_in_every_export_and_never_come_back_as_dates(
     ]
     running = np.cumsum([float(row["probability"]) for row in curve])
     assert running[-1] == pytest.approx(1, abs=1e-3)
-    assert abs(int(curve[np.searchsorted(running, 0.5)]["year"]) - ends[2]) <= 1
+    assert abs(int(curve[np.searchsorted(running, 0.5)]["year"]) - int(undated["estimate"])) <= 1
 
     corpus = etree.parse(exported(trained, "charters", files / "c.xml"))
     [date] = corpus.xpath("t:TEI[14]//t:origDate", namespaces=TEI)
-    assert [int(date.get("notBefore")), int(date.get("notAfter"))] == [ends[0], ends[-1]]
+    assert (date.get("notBefore", ""), date.get("notAfter", "")) == (
+        undated["low90"],
+        undated["high90"],
+    )
     assert "Gaussian" in corpus.findtext("t:teiHeader/t:encodingDesc/t:p", namespaces=TEI)
 
     before = held(trained)

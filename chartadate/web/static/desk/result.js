@@ -41,6 +41,7 @@ export function resultView(answer, transcribed) {
       estimate
         ? `The model judged by the script and ${transcribed ? "your transcription" : "any text"}, without the catalogue's date or anybody's guess.`
         : `There is no estimate: ${answer.noBasis.replace(/\.$/, "")}.`,
+      estimate?.remarks.map((remark) => ` ${remark}`),
     ),
   ];
 }
