@@ -1,6 +1,6 @@
 """Other ways to date a text. Each learns from plain texts and years, and dates further texts.
 
-The prevalence kernel was chosen among a few on training rows of the Norwegian set.
+The prevalence kernel and the floor were chosen among a few on training rows of the Norwegian set.
 """
 
 from collections.abc import Callable, Sequence
@@ -16,7 +16,7 @@ from sklearn.metrics.pairwise import linear_kernel
 from sklearn.svm import LinearSVC
 
 BANDWIDTH, TAIL, SHRINKAGE = 3, 1.5, 40_000
-BUMPS, NOISE = (2, 6, 18, 50), 0.02
+BUMPS, NOISE, FLOOR = (2, 6, 18, 50), 0.02, 0.1
 
 Years = NDArray[np.float64]
 Peer = Callable[[Sequence[str], Years, Sequence[str]], Years]
@@ -71,7 +71,7 @@ def simple_processes(texts: Sequence[str], years: Years, asked: Sequence[str]) -
         new.append(prior + np.exp(linear_kernel(counter.transform(asked), known) - 1) @ solved)
 
     def logs(curves: Years) -> Years:
-        floored = np.log(np.maximum(curves, 0) + 0.02 * np.repeat(BUMPS, len(grid)) ** 0.5 / 7)
+        floored = np.log(np.maximum(curves, 0) + FLOOR)
         return floored.reshape(len(curves), len(BUMPS), -1).astype(np.float32)
 
     rows = np.arange(len(years))[:: 1 + len(years) // 3000]

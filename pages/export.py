@@ -11,7 +11,8 @@ KINDS = {
     "charters": (
         "Charters",
         "The catalogue as it now stands, with volunteers' transcriptions, the names of hands, your "
-        "decisions and notes, and private columns too. It can be imported again.",
+        "decisions and notes, and private columns too. Volunteers are named only if they have "
+        "agreed. It can be imported again.",
     ),
     "estimates": (
         "Estimated dates",

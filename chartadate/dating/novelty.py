@@ -22,14 +22,14 @@ from chartadate.text.signs import as_abbreviated
 _NATIVE = 0.005
 # A short text repeats little, so all its n-grams count as so many repeats, at half their rarity.
 _PSEUDO_REPEATS = 10
-_MODERN_SHARE, _FEWEST_MODERN_WORDS = 0.1, 3
+_MODERN_SHARE, _FEWEST_MODERN_WORDS = 0.13, 3
 _ENOUGH_LETTERS, _FRAGMENT = 40, 300
 # Abbreviations repeat too, and can make a text of the collection's own language this strange.
 _ABBREVIATED = 0.14
 # The outlines of a medieval hand lie nearer than this to some other; print seldom does.
 _FARTHEST_HANDS = 0.65
-# Doubt is full one such step beyond the strangest dated charters. At four there is no basis.
-_STEPS = {LANGUAGE: 0.04, IMAGE: 0.08}
+# Doubt is full one such step beyond the strangest dated charters. At six there is no basis.
+_STEPS = {LANGUAGE: 0.04, IMAGE: 0.055}
 # Under a half, so that the estimate stays where it was, while its interval takes in most years.
 _MOST_DOUBT = 0.35
 
@@ -98,7 +98,7 @@ class Limits:
         """From the held-out outputs of the dated charters."""
         if kind not in _STEPS:
             return cls()
-        strange, reach = float(np.percentile(outputs["strangeness"], 96)), 4 * _STEPS[kind]
+        strange, reach = float(np.percentile(outputs["strangeness"], 96)), 6 * _STEPS[kind]
         if kind == LANGUAGE:
             strange, familiar = max(strange, _ABBREVIATED), np.percentile(outputs["familiarity"], 5)
             short = min(_FRAGMENT, float(np.median(outputs["amount"])) / 2)

@@ -124,6 +124,7 @@ UNCHECKED = _table(
             dating.estimates.refresh_job dating.estimates.save_estimates desk.texts.account_changed
             desk.texts.complete_blocks
         """,
+        "is a step of an action that is checked": "hands.attribution.pass_on_names",
         "is called by the server itself": "people.signing_in.first_archivist_link",
     }
 )

@@ -1,10 +1,13 @@
 """The printable report: one page of HTML, with its pictures inside it."""
 
 import time
+from collections.abc import Callable
 from importlib.metadata import version
+from pathlib import Path
 
 from chartadate.access.roles import Actor, Role
 from chartadate.dating.evidence import IMAGE, LANGUAGE
+from chartadate.formats.images import ImageError
 from chartadate.plots.posterior import evidence_lanes
 from chartadate.plots.printed_posterior import draw_posterior
 from chartadate.store.files import image_path
@@ -57,7 +60,7 @@ def report_html(case: Case, actor: Actor) -> str:
 
     def thumbnail(neighbour: Neighbour) -> str:
         path = image_path(collection, neighbour.pages[0].image_hash)
-        return embedded(explaining.small_picture(path, 500))
+        return _picture(explaining.small_picture, path, 500)
 
     pulls = explaining.pulls_of(case)
     telling = zip(
@@ -83,11 +86,19 @@ def report_html(case: Case, actor: Actor) -> str:
         uses={look: [(word, use(word)) for word in words] for look, words in telling if words},
         by_wording=[(each, _longest_shared(case, each)) for each in closest(LANGUAGE)],
         by_script=[(each, thumbnail(each)) for each in closest(IMAGE) if each.pages],
-        edges=embedded(explaining.edge_picture(case.images[0], 1000)) if case.images else "",
+        edges=_picture(explaining.edge_picture, case.images[0], 1000) if case.images else "",
         provenance=case_wording.provenance(case),
         now=time.time(),
         version=version("chartadate"),
     )
+
+
+def _picture(draw: Callable[[Path | bytes, int], bytes], image: Path | bytes, longest: int) -> str:
+    """Empty where the photograph is lost, which the remarks on its own charter say."""
+    try:
+        return embedded(draw(image, longest))
+    except (FileNotFoundError, ImageError):
+        return ""
 
 
 def _longest_shared(case: Case, neighbour: Neighbour) -> str:

@@ -22,6 +22,7 @@ from chartadate.workflows.archive.decisions import summaries
 from chartadate.workflows.dating.cases import Case
 from chartadate.workflows.dating.estimate_rows import estimate_row
 from chartadate.workflows.dating.estimates import refresh_estimates
+from chartadate.workflows.dating.models import required_model
 from chartadate.workflows.permissions import admit, note_shown
 
 
@@ -93,6 +94,7 @@ def outlier_of(case: Case) -> Outlier | None:
 
 def outlier_table(collection: Collection, progress: Progress = silent) -> Table:
     """Every dated charter with an estimate: the queue, the unremarkable, then the settled."""
+    required_model(collection)
     refresh_estimates(collection, progress=progress)
     figures, found = _doubts(collection, collection.read(figure_rows, FIGURES))
     (unlikely, suspicion), outliers = found[Doubt.DATE], _outliers(collection, figures, found)

@@ -3,11 +3,10 @@
 from sqlite3 import Connection
 
 from chartadate.crowd.consensus import crowd_text
-from chartadate.crowd.versions import Round, Version, VersionKind, makers, rounds
+from chartadate.crowd.versions import Round, Version, VersionKind, rounds
 from chartadate.store.collection import Collection
 from chartadate.store.desk import guesses, transcriptions
-from chartadate.store.desk.transcriptions import versions_by_charter, versions_of
-from chartadate.store.people.accounts import credited_names
+from chartadate.store.desk.transcriptions import versions_of
 from chartadate.workflows.dating.estimates import refresh_estimates
 
 
@@ -32,18 +31,6 @@ def complete_blocks(collection: Collection) -> None:
 
 def current_round(db: Connection, charter_id: int) -> Round:
     return rounds(versions_of(db, charter_id))[-1]
-
-
-def contributors(db: Connection) -> dict[int, list[str]]:
-    """The makers of each charter's text who have agreed to be named."""
-    agreed = credited_names(db)
-    if not agreed:
-        return {}
-    names = {
-        charter_id: [agreed[account] for account in makers(versions) if account in agreed]
-        for charter_id, versions in versions_by_charter(db, None).items()
-    }
-    return {charter_id: people for charter_id, people in names.items() if people}
 
 
 def add_version(

@@ -9,10 +9,10 @@ from pathlib import Path
 from sqlite3 import Connection
 
 from chartadate.batches import slices
+from chartadate.crowd.versions import makers
 from chartadate.dates.ranges import YearEstimate
 from chartadate.errors import ChartadateError
 from chartadate.formats.decisions import DECISION_COLUMNS
-from chartadate.formats.images import decoding
 from chartadate.formats.plain_text import write_texts
 from chartadate.formats.records import CONTRIBUTORS, PRACTICE_MARK, CharterRecord, ImageFile
 from chartadate.formats.tables.catalogue import as_details, catalogue_table
@@ -23,8 +23,9 @@ from chartadate.store import charters
 from chartadate.store.collection import Collection
 from chartadate.store.dating.estimates import estimated_years
 from chartadate.store.dating.models import StoredModel, current_model
+from chartadate.store.desk.transcriptions import versions_by_charter
 from chartadate.store.files import image_path
-from chartadate.workflows.desk.texts import contributors
+from chartadate.store.people.accounts import credited_names
 from chartadate.workflows.exporting.decisions import PeoplesWork
 from chartadate.workflows.importing.stored_images import is_whole
 
@@ -47,6 +48,10 @@ def write_charters(
             image = Path(os.path.relpath(image, path.parent.resolve()))
         return image.as_posix()
 
+    if ending == ".xml":
+        from chartadate.workflows.dating.estimates import refresh_estimates  # it loads the model
+
+        refresh_estimates(collection, progress=stage(progress, 0, 0.1))
     with collection.reading() as db:
         if ending == ".xml":
             if not charters.references(db):
@@ -99,6 +104,18 @@ def _charters(
             )
 
 
+def contributors(db: Connection) -> dict[int, list[str]]:
+    """The makers of each charter's text who have agreed to be named."""
+    agreed = credited_names(db)
+    if not agreed:
+        return {}
+    names = {
+        charter_id: [agreed[account] for account in makers(versions) if account in agreed]
+        for charter_id, versions in versions_by_charter(db, None).items()
+    }
+    return {charter_id: people for charter_id, people in names.items() if people}
+
+
 def _write_zip(collection: Collection, db: Connection, path: Path, progress: Progress) -> None:
     members: dict[str, str] = {}
     pages = charters.image_hashes(db)
@@ -110,6 +127,8 @@ def _write_zip(collection: Collection, db: Connection, path: Path, progress: Pro
         )
 
     def locate(image_hash: str) -> str:
+        from chartadate.formats.images import decoding  # it loads NumPy
+
         with decoding(image_path(collection, image_hash)) as image:
             kind = str(image.format)
         members[image_hash] = f"images/{image_hash}.{ENDING_OF_KIND.get(kind, kind.lower())}"

@@ -74,6 +74,9 @@ def test_what_the_public_sees(collection, start_portal, browser):
     assert portal.client().get(picture).status_code == 404
     portal.go(page, "people")
     page.get_by_text("Other catalogue columns").click()
+    expect(page.get_by_text("seal", exact=True)).to_be_visible()
+    settle(page)
+    page.wait_for_function("document.getAnimations().every(one => one.playState != 'running')")
     page.get_by_text("seal", exact=True).click()
     expect(page.locator(".st-key-public-column-seal-True")).to_be_visible()
 

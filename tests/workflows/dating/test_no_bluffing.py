@@ -20,6 +20,7 @@ from chartadate.store.charters import find_charter, pages_of
 from chartadate.store.dating.estimates import estimated_years, with_caveat
 from chartadate.store.files import cache_folder, image_path
 from chartadate.web.views.case_wording import provenance, remarks, verdict
+from chartadate.web.views.report import report_html
 from chartadate.workflows.archive.decisions import set_bound
 from chartadate.workflows.dating import models
 from chartadate.workflows.dating.cases import date_document, open_charter
@@ -139,6 +140,7 @@ def test_training_names_a_lost_photograph_and_goes_on(practice_collection, damag
     ]
     case = open_charter(collection, OPERATOR, reference)
     assert (case.charter.id, Caveat.LOST_IMAGE in case.estimate.caveats) == (key, True)
+    assert "missing or damaged" in report_html(case, OPERATOR)
     path.write_bytes(content)
     refresh_estimates(collection)
     assert not collection.read(with_caveat, Caveat.LOST_IMAGE)

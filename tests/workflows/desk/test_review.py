@@ -14,8 +14,9 @@ from chartadate.workflows.desk.guesses import crowd_guesses
 from chartadate.workflows.desk.my_work import PieceStatus, everyones_progress, my_transcriptions
 from chartadate.workflows.desk.queue import Lull, next_task
 from chartadate.workflows.desk.settings import DeskSettings, change_desk_settings
-from chartadate.workflows.desk.texts import account_changed, complete_blocks, contributors
+from chartadate.workflows.desk.texts import account_changed, complete_blocks
 from chartadate.workflows.desk.transcribing import flag_unreadable, lay_out, make_guess, take_up
+from chartadate.workflows.exporting.charters import contributors
 from chartadate.workflows.people.managing import everyone, set_blocked, set_password, work_done
 from chartadate.workflows.people.own_account import delete_account, personal_data, set_credited
 from tests.support.desks import (

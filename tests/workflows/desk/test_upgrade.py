@@ -6,7 +6,8 @@ from contextlib import closing
 
 from chartadate.access.roles import Role
 from chartadate.store.collection import Collection
-from chartadate.workflows.desk.texts import complete_blocks, contributors
+from chartadate.workflows.desk.texts import complete_blocks
+from chartadate.workflows.exporting.charters import contributors
 from chartadate.workflows.people.own_account import set_credited
 from tests.store.make_format import FORMATS, TYPED
 from tests.support.desks import text_of

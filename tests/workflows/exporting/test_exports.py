@@ -188,6 +188,8 @@ def trained(collection):
 def test_estimates_agree_in_every_export_and_never_come_back_as_dates(
     trained, other_collection, files
 ):
+    # A dozen charters alone cannot close an interval at either end.
+    set_bound(trained, OPERATOR, trained.read(find_charter, "EX-14"), "after 1200")
     rows = rows_of(exported(trained, "estimates", files / "e.csv"))
     public = "id estimate mean low50 high50 low90 high90 year_min year_max".split()
     assert (list(rows[0])[:9], len(rows)) == (public, 15)

@@ -12,7 +12,8 @@ from chartadate.store.charters import find_charter, texts_of
 from chartadate.store.people import tokens
 from chartadate.store.people.accounts import find_account, list_accounts, password_hash_of
 from chartadate.store.people.tokens import DAY
-from chartadate.workflows.desk.texts import add_version, contributors
+from chartadate.workflows.desk.texts import add_version
+from chartadate.workflows.exporting.charters import contributors
 from chartadate.workflows.importing.imports import import_records
 from chartadate.workflows.people import managing, own_account
 from chartadate.workflows.people.signing_in import (
