@@ -1,5 +1,6 @@
 """How far the evidence disagrees with charters' dates, and with itself."""
 
+import math
 from enum import Enum
 from typing import Any
 
@@ -43,8 +44,8 @@ Doubts = dict[Doubt, tuple[Mask, Floats]]
 
 
 def estimate_by(source: str, figures: Figures) -> YearEstimate | None:
-    parts = (figures[source + part] for part in ("estimate", "low90", "high90"))
-    year, low, high = (None if np.isnan(part) else int(part) for part in parts)
+    parts = figures[source + "estimate"], figures[source + "low90"], figures[source + "high90"]
+    year, low, high = [None if math.isnan(part) else int(part) for part in parts]
     too_uncertain = not source and bool(int(figures["caveats"]) & Caveat.TOO_UNCERTAIN)
     return None if year is None else YearEstimate(year, low, high, too_uncertain)
 

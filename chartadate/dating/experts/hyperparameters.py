@@ -7,6 +7,7 @@ from GPy.kern import RBF, Kern
 from GPy.models import GPRegression
 from paramz.caching import Cache_this
 from paramz.transformations import Logexp
+from threadpoolctl import threadpool_limits
 
 from chartadate.arrays import Floats
 from chartadate.dating.experts.solver import Kernel
@@ -65,6 +66,8 @@ class BlendedRBF(Kern):
         self.weights.gradient = -np.tensordot(self.distances, weighted, 2)
 
 
+# On matrices this small, the threads of NumPy and SciPy only fight for the cores.
+@threadpool_limits.wrap(1, "blas")
 def fit_kernel(distances: Floats, targets: Floats, leeway: float) -> tuple[Kernel, Floats]:
     """The kernel, and the weight of each space, with the highest marginal likelihood.
 

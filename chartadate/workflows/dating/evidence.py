@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from joblib import Parallel, delayed
 
 from chartadate.batches import batched
 from chartadate.dating.evidence import Evidence, Recipe
@@ -123,6 +122,8 @@ def measure_images(
     cache: Cache, image_hashes: Iterable[str], measure: Callable[[str], Any], progress: Progress
 ) -> dict[str, Any]:
     """Each image's result, from the cache or else measured on all cores."""
+    from joblib import Parallel, delayed  # it takes a fifth of an export's time to load
+
     wanted = list(dict.fromkeys(image_hashes))
     found = cache.read(wanted) if wanted else {}
     missing = [key for key in wanted if key not in found]
