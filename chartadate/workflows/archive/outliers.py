@@ -173,11 +173,9 @@ def _reason(doubt: Doubt, found: Outlier) -> str:
         return f"{sentence} than its date. It may be quoting another document."
     assert combined is not None
     if combined.too_uncertain:
-        return (
-            f"{combined}. {_remedy(charter)}".strip()
-            if doubt is Doubt.WIDE
-            else "Undated. Too uncertain to date."
-        )
+        if doubt is Doubt.WIDE:
+            return f"{combined}. {_remedy(charter)}".strip()
+        return "Undated, with no estimate to accept."
     if doubt is Doubt.WIDE:
         return f"The estimate is as wide as {combined.likely}. {_remedy(charter)}".strip()
     return f"Undated. The estimate is {combined.year}, probably {combined.likely}."

@@ -13,8 +13,8 @@ _WIDENING = {
         "Checking the transcription",
     ),
     Caveat.UNLIKE_TEXT: (
-        "the wording is unlike that of the dated charters, and may be in another language",
-        "Dated charters in this language",
+        "the wording is unlike that of the dated charters, and may be of another time or language",
+        "More dated charters like this one",
     ),
     Caveat.POOR_IMAGE: (
         "the image is faint or small, or has little writing",
@@ -34,9 +34,10 @@ def remarks_on(estimate: Estimate) -> list[str]:
     if causes := [cause for caveat, (cause, _) in _WIDENING.items() if caveat in caveats]:
         said.append(f"The interval is wider than usual because {', and '.join(causes)}.")
     if years and years.too_uncertain:
+        little = f"The evidence says only {years.likely}, which hardly narrows the dated years."
         said.append(
-            f"The likely years ({years.likely}) are hardly fewer than those of the dated charters "
-            f"themselves. {_remedy(estimate)} would help most."
+            f"{little if years.interval else 'The evidence rules out no year.'} "
+            f"{_remedy(estimate)} would help most."
         )
     elif Caveat.EDGE_OF_DATED_YEARS in caveats:
         said.append(
