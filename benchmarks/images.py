@@ -62,10 +62,9 @@ def report_errors(catalogue: Path, recipe: str) -> None:
         shifts = []
         for one, grey in zip(examples, first_pages(catalogue), strict=True):
             resized = Evidence(pages=(measure(rescanned(grey, size)),))
-            before, after = (
-                year_of(trained.model.predict(evidence, leave_out=one.key))
-                for evidence in (one.evidence, resized)
-            )
+            groups = trained.model.groups.of([[one.key]] * 2)
+            found = trained.model.predict([one.evidence, resized], groups)
+            before, after = year_of(found[0]), year_of(found[1])
             shifts.append(abs(after - before))
         click.echo(
             f"at {size} times the size: median shift {np.nanmedian(shifts):.1f} years, "

@@ -36,9 +36,9 @@ from chartadate.errors import ChartadateError
 from chartadate.formats.records import CharterRecord
 from chartadate.practice.charters import generate_charters
 from chartadate.store.collection import Collection
-from chartadate.store.dating.models import current_model
 from chartadate.store.desk import tasks
 from chartadate.workflows.archive.search import update_index
+from chartadate.workflows.dating.models import load_model, required_model
 from chartadate.workflows.dating.training import train_collection
 from chartadate.workflows.desk.settings import TRANSCRIPTIONS_NEEDED
 from chartadate.workflows.importing.imports import import_records
@@ -86,8 +86,8 @@ def prepare(options: argparse.Namespace) -> None:
 
 def has_usable_model(collection: Collection) -> bool:
     try:
-        return current_model(collection) is not None
-    except ChartadateError:  # it is from another release
+        return bool(load_model(collection, required_model(collection)))
+    except ChartadateError:  # there is none, or it is from another release
         return False
 
 

@@ -29,7 +29,7 @@ from chartadate.access.roles import OPERATOR, Role
 from chartadate.formats.records import CharterRecord
 from chartadate.practice.charters import generate_charters
 from chartadate.store import charters
-from chartadate.store.archive.listing import CharterFilter, ListOrder
+from chartadate.store.archive.listing import ListOrder
 from chartadate.store.collection import DATABASE_NAME, Collection
 from chartadate.store.files import image_path
 from chartadate.text.phrases import parse_query
@@ -121,19 +121,19 @@ def time_commands(folder: Path, scratch: Path) -> None:
     time_command("restore", scratch / "restored", "restore", scratch / "backup.zip")
 
 
-def queries(text: str) -> dict[str, CharterFilter]:
+def queries(text: str) -> dict[str, Search]:
     words = written_words(text)
     short, long = min(words, key=lambda word: abs(len(word) - 2)), max(words, key=len)
     phrase = '"' + " ".join(words[:3]) + '"'
     return {
         "everything": Search(),
-        "a short word": Search(parse_query(short)),
-        "a short word, exact spelling": Search(parse_query(short), exact=True),
-        "a long word": Search(parse_query(long)),
-        "a phrase": Search(parse_query(phrase)),
-        "five words": Search(parse_query(" ".join(words[3:8]))),
-        "a beginning": Search(parse_query(f"{long[:3]}*")),
-        "one letter*": Search(parse_query("a*")),
+        "a short word": Search(terms=parse_query(short)),
+        "a short word, exact spelling": Search(terms=parse_query(short), exact=True),
+        "a long word": Search(terms=parse_query(long)),
+        "a phrase": Search(terms=parse_query(phrase)),
+        "five words": Search(terms=parse_query(" ".join(words[3:8]))),
+        "a beginning": Search(terms=parse_query(f"{long[:3]}*")),
+        "one letter*": Search(terms=parse_query("a*")),
     }
 
 
