@@ -19,6 +19,7 @@ from chartadate.formats.tables import sdhk
 from chartadate.formats.tables.catalogue import Catalogue
 from chartadate.formats.tables.columns import is_known
 from chartadate.formats.tables.sheets import WORKBOOK_ENDINGS, open_sheet
+from chartadate.formats.xml.divisions import Divisions
 from chartadate.progress import Progress, stage
 from chartadate.sources import zips
 from chartadate.sources.finder import Finder
@@ -50,6 +51,7 @@ class SourceReader:
     columns: Mapping[str, str] = field(default_factory=dict)  # the user's choice for each field
     public_only: bool = True
     decoder: Decoder = field(default_factory=Decoder)
+    divisions: Divisions = field(default_factory=Divisions)
     # The columns of the first table that was met, and the fields that they were taken for.
     table: tuple[list[str], dict[str, str]] | None = None
     _stack: ExitStack = field(default_factory=ExitStack)
@@ -117,7 +119,9 @@ class SourceReader:
         if ending == ".zip":
             yield from self._zip(path, place, progress)
         elif ending in DOCUMENT_ENDINGS:
-            yield from XmlFile(path, place).readings(lambda share: progress(share, step))
+            yield from XmlFile(path, place, self.divisions).readings(
+                lambda share: progress(share, step)
+            )
         elif ending == ".json" and _ending_by_content(path, b"{"):
             yield from self._iiif(path, label, progress)
         elif ending == ".txt" and plain_text.has_headings(path, self.decoder):

@@ -8,21 +8,19 @@ from lxml import etree
 
 from chartadate.formats import limits, records
 from chartadate.formats.limits import check_size
-from chartadate.formats.pages import ENDINGS
-from chartadate.formats.records import CharterRecord, FormatError, ImageFile, OtherFileError
+from chartadate.formats.records import CharterRecord, FormatError, OtherFileError
 from chartadate.formats.xml.cei import is_charter, read_cei
+from chartadate.formats.xml.divisions import Divisions
 from chartadate.formats.xml.markup import Element, local_name
-from chartadate.formats.xml.page_and_alto import TranscribedPage, read_alto, read_page
+from chartadate.formats.xml.page_and_alto import read_alto, read_page
 from chartadate.formats.xml.tei import read_tei
 from chartadate.sources.folders import Place
-from chartadate.sources.leaves import is_page_number
-
-LAYOUT_FOLDERS = ("page", "alto")  # Transkribus keeps the XML in these, beside the images
+from chartadate.sources.transcribed_pages import file_name, page_record
 
 
 class XmlFile:
-    def __init__(self, path: Path, place: Place) -> None:
-        self.path, self.place = path, place
+    def __init__(self, path: Path, place: Place, divisions: Divisions) -> None:
+        self.path, self.place, self.divisions = path, place, divisions
         self.label, self.finder = place.label_of(path), place.finder
 
     def readings(self, on_share: Callable[[float], None]) -> Iterator[CharterRecord]:
@@ -61,9 +59,9 @@ class XmlFile:
     def _records(self, element: Element, name: str) -> list[CharterRecord]:
         match local_name(element):
             case "PcGts":
-                return [self._page_record(read_page(element))]
+                return [page_record(read_page(element), self.path, self.place)]
             case "alto":
-                return [self._page_record(read_alto(element))]
+                return [page_record(read_alto(element), self.path, self.place)]
             case "text":
                 return [read_cei(element, name, self._with_images)] if is_charter(element) else []
         return list(read_tei(element, name, self._with_images))
@@ -71,7 +69,7 @@ class XmlFile:
     def _with_images(self, record: CharterRecord, pages: list[tuple[str, str]]) -> CharterRecord:
         """Editions often travel without their images, so a missing one is only noted."""
         files = [
-            replace(self.finder.image(self.path.parent, _file_name(where)), title=title)
+            replace(self.finder.image(self.path.parent, file_name(where)), title=title)
             for where, title in pages
         ]
         if all(file.path or file.title for file in files):
@@ -81,27 +79,6 @@ class XmlFile:
         missing = ", ".join(f"'{file.name}'" for file in files if not file.path)
         found = tuple(file for file in files if file.path)
         return replace(record, images=found, note=f"These images were not found: {missing}.")
-
-    def _page_record(self, page: TranscribedPage) -> CharterRecord:
-        folder, stem = self.path.parent, self.path.stem
-        home = folder.parent if folder.name.lower() in LAYOUT_FOLDERS else folder
-        names = [_file_name(page.image), *(stem + ending for ending in ENDINGS)]
-        candidates = (self.finder.image(place, n) for n in names if n for place in (folder, home))
-        image: ImageFile | None = next((found for found in candidates if found.path), None)
-        origin = self.place.folder_name(home) if is_page_number(stem) else ""
-        nameless = self.place.nameless and origin == self.place.name
-        return CharterRecord(
-            f"{origin}/{stem}" if origin and not nameless else stem,
-            text=page.text,
-            images=(image,) if image else (),
-            note="" if image else f"The image '{page.image or stem}' was not found.",
-            folder=origin,
-        )
-
-
-def _file_name(where: str) -> str:
-    """A picture on the web may have been downloaded to lie beside the file."""
-    return where.split("?")[0].rsplit("/", 1)[-1] if records.is_address(where) else where
 
 
 def _explain(message: str) -> str:
