@@ -78,10 +78,12 @@ def preview_of(visit: Visit, request: ImportRequest) -> Preview:
 def check_and_import(visit: Visit, request: ImportRequest) -> None:
     source = request.upload or request.address
     columns = state.setdefault(f"import-columns-{source}", {})
+    divisions = state.setdefault(f"import-divisions-{source}", {})
     keep_key = f"import-keep-{source}"
     request = replace(
         request,
         columns=dict(columns),
+        divisions=dict(divisions),
         keep_flawed=state.get(keep_key, False),
         **importing.answers(source),
     )
@@ -89,6 +91,7 @@ def check_and_import(visit: Visit, request: ImportRequest) -> None:
     st.subheader("Preview")
     importing.show_counts(preview)
     importing.ask_encoding(preview, source)
+    importing.choose_divisions(preview, divisions, source)
     importing.ask_about_clashes(preview, source)
     with st.container(horizontal=True, vertical_alignment="center"):
         nothing = preview.complete and not preview.report.charters

@@ -53,6 +53,13 @@ def _pairs(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> dic
     metavar="NAME",
     help="The code page of text files that are not Unicode, as in cp1250.",
 )
+@click.option(
+    "--take",
+    multiple=True,
+    metavar="KIND",
+    help="Take this kind of division of a TEI edition as the text. --preview lists the kinds.",
+)
+@click.option("--leave", multiple=True, metavar="KIND", help="Leave this kind out of the text.")
 @click.option("--no-photographs", is_flag=True, help="Leave images on the web for later.")
 @click.option(
     "--report",
@@ -69,6 +76,8 @@ def import_charters(
     replace: bool,
     prefix: str,
     encoding: str,
+    take: tuple[str, ...],
+    leave: tuple[str, ...],
     no_photographs: bool,
     report_file: Path | None,
 ) -> None:
@@ -85,6 +94,7 @@ def import_charters(
 
     if report_file:
         table_format(report_file)  # a wrong ending is better known before a long import
+    chosen = {kind.strip().lower(): kind in take for kind in (*take, *leave)}
     started = time.time()
     collection = _collection_to_preview() if preview else common.open_collection(create=True)
     with common.progress_line() as progress:
@@ -99,6 +109,7 @@ def import_charters(
             replace=replace,
             prefix=prefix,
             encoding=encoding,
+            divisions=chosen,
         )
     if preview:
         for sample in report.samples:
@@ -106,6 +117,12 @@ def import_charters(
             _say(f"{sample.reference} | {sample.years} | {pages} | {sample.opening[:60]}")
         for wording, tradition, count in report.wordings:
             _say(f"Read as {tradition}: {wording} ({count:,})")
+        for kind in report.divisions.values():
+            _say(f"Division {kind.name} ({kind.fate}): {kind.sample[:60]}")
+    elif left := [name for name, kind in report.divisions.items() if not kind.taken]:
+        _say(f"Divisions not taken as text: {', '.join(left)}. --preview shows them.", err=True)
+    if unknown := sorted(chosen.keys() - report.divisions.keys()):
+        _say(f"No division is called {' or '.join(unknown)}. --preview lists the kinds.", err=True)
     _list_problems(report)
     _advise(report, replace)
     click.echo(f"Preview, nothing was changed: {report.summary}" if preview else report.summary)

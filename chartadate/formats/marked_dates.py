@@ -1,11 +1,18 @@
 """A date that a document gives twice: in words, and in attributes for machines."""
 
 import re
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from chartadate.dates.ranges import YearRange
 from chartadate.dates.spellings import DateError, parse_date
 from chartadate.formats.records import DATE_AS_WRITTEN
+
+# The years by which each calendar is ahead of ours.
+_CALENDARS = {r"julian|gregor|christ|incarn|domini": 0, r"hispan|spanish|spanisch|españ": 38}
+_CLAUSE_END = re.compile(r"\s*(?:[,;:(]|(?<=[.\])])|\s[-–—]\s|$)")
+_LONGEST_DATE = 80
 
 
 @dataclass(frozen=True)
@@ -15,32 +22,96 @@ class MarkedDate:
     wording: str = ""
     years: YearRange | None = None
     metadata: dict[str, str] = field(default_factory=dict)
+    note: str = ""
+
+    def __bool__(self) -> bool:
+        return bool(self.wording or self.note)
 
 
 def attribute_year(value: str) -> int | None:
-    """The year of 1246, 1246-05-17 or CEI's 12460517 and 8140128. 9999 and 0 mean none."""
+    """The year of 1246, 1246-05-17 or CEI's 12460517 and 8140128. 9999, 0 and 1 mean none."""
     match = re.fullmatch(r"(\d{3,4})(?:\d{4}|-.*)?", value.strip())
-    return int(match[1]) if match and 0 < int(match[1]) < 9999 else None
+    return int(match[1]) if match and 1 < int(match[1]) < 9999 else None
 
 
-def marked_date(wording: str, point: str = "", first: str = "", last: str = "") -> MarkedDate:
-    """A marked range counts. A single marked day is often a sort key, so vaguer wording counts."""
-    low, high = attribute_year(first), attribute_year(last)
-    if low is None and high is None:
-        low = high = attribute_year(point)
+def leading_date(wording: str) -> MarkedDate:
+    """The longest run of its first clauses that is a date."""
+    ends = {
+        found.start() for found in _CLAUSE_END.finditer(wording) if found.start() <= _LONGEST_DATE
+    }
+    for end in sorted(ends, reverse=True):
+        with suppress(DateError):
+            if years := parse_date(wording[:end]):
+                return MarkedDate(wording[:end], years)
+    return MarkedDate()
+
+
+def marked_date(wording: str, marks: Mapping[str, str]) -> MarkedDate:
+    """From the wording and the attributes of TEI or CEI.
+
+    A marked range counts. A single marked day is often a sort key, so vaguer wording counts.
+    """
+    as_written = {DATE_AS_WRITTEN: wording} if wording else {}
+    low, high = _ends(marks, "", "-iso")
+    calendar = marks.get("calendar", "")
+    if low is None and high is None and any(custom := _ends(marks, "-custom")):
+        calendar = marks.get("datingMethod") or calendar or "unnamed"
+        if (ahead := _years_ahead(calendar)) is not None:
+            low, high = (year and year - ahead for year in custom)
     if low is not None and high is not None and low > high:
         return MarkedDate(f"{low}-{high}")
     marked = YearRange.of(low, high)
-    if marked is None:
-        return MarkedDate(wording)
-    if not wording:
-        return MarkedDate(str(marked), marked)
+    if calendar and _years_ahead(calendar) != 0:
+        if marked:
+            return MarkedDate(str(marked), marked, as_written)
+        note = f"Its date is in another calendar ({calendar[:40]}), so it comes in undated."
+        return MarkedDate(metadata=as_written, note=note)
     try:
-        worded = parse_date(wording)
+        worded, readable = parse_date(wording), True
     except DateError:
-        other_years = {int(year) for year in re.findall(r"\b1\d{3}\b", wording)} - {low}
-        return MarkedDate(wording, None if low == high and other_years else marked)
-    if worded == marked or (low == high and (worded is None or worded.low != worded.high)):
+        worded, readable = leading_date(wording).years if marked else None, False
+    if marked is None:
         return MarkedDate(wording, worded)
-    # The wording must read as the same years wherever it goes, so it gives way.
-    return MarkedDate(str(marked), marked, {DATE_AS_WRITTEN: wording})
+    years = worded if worded and _is_vaguer(worded, wording, marked) else marked
+    # The wording must read as the same years wherever it goes, or it gives way.
+    if readable and worded != years:
+        note = f"Its date is worded '{wording[:60]}', but marked as {years}, which is taken."
+        return MarkedDate(str(years), years, as_written, note * _contradict(worded, years))
+    return MarkedDate(wording, years)
+
+
+def _contradict(one: YearRange | None, other: YearRange) -> bool:
+    """By more than the year that another new year's day can make."""
+    pairs = [(one.low, other.high), (other.low, one.high)] if one else []
+    return any(low and high and low > high + 1 for low, high in pairs)
+
+
+def _ends(marks: Mapping[str, str], *suffixes: str) -> tuple[int | None, int | None]:
+    def marked(*names: str) -> str:
+        return next(filter(None, (marks.get(n + s) for n in names for s in suffixes)), "")
+
+    # ISO 8601 gives an interval by its ends, or by its start and its length.
+    start, slash, end = marked("when", "value").partition("/")
+    first, last = marked("notBefore", "from").split("/")[0], marked("notAfter", "to").split("/")[-1]
+    low, high = attribute_year(first), attribute_year(last)
+    if low is None and high is None:
+        low, high = attribute_year(start), attribute_year(end)
+        if low and (length := re.match(r"P(?:(\d{1,3})Y)?", end)):
+            high = low + int(length[1] or 0)
+        elif not slash or re.fullmatch(r"\d\d(?:-\d\d)?", end):
+            high = low
+    return low, high
+
+
+def _years_ahead(calendar: str) -> int | None:
+    found = (ahead for names, ahead in _CALENDARS.items() if re.search(names, calendar.lower()))
+    return next(found, None)
+
+
+def _is_vaguer(worded: YearRange, wording: str, marked: YearRange) -> bool:
+    if marked.low is None or marked.low != marked.high or worded.low == worded.high:
+        return False
+    # One year that may be either of two is in the old style, which the attribute has resolved.
+    if worded.closed and worded.ends[1] - worded.ends[0] == 1:
+        return bool(re.search(r"\d{3}(?:\D.*\d{3}| ?[-–/] ?\d)", wording[:200]))
+    return any(marked.low + step in worded for step in (-1, 0, 1))

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import IO
 
 from lxml import etree
 
 from chartadate.formats import limits, records
 from chartadate.formats.limits import check_size
-from chartadate.formats.records import CharterRecord, FormatError, OtherFileError
+from chartadate.formats.records import CharterRecord, FormatError, OtherFileError, Reading
 from chartadate.formats.xml.cei import is_charter, read_cei
 from chartadate.formats.xml.divisions import Divisions
 from chartadate.formats.xml.markup import Element, local_name
@@ -17,54 +18,42 @@ from chartadate.formats.xml.tei import read_tei
 from chartadate.sources.folders import Place
 from chartadate.sources.transcribed_pages import file_name, page_record
 
+# They are reported once all has been read, and harm no text.
+_ID_FAULTS = ("DTD_ID_REDEFINED", "DTD_XMLID_VALUE")
+
 
 class XmlFile:
     def __init__(self, path: Path, place: Place, divisions: Divisions) -> None:
         self.path, self.place, self.divisions = path, place, divisions
         self.label, self.finder = place.label_of(path), place.finder
 
-    def readings(self, on_share: Callable[[float], None]) -> Iterator[CharterRecord]:
+    def readings(self, on_share: Callable[[float], None]) -> Iterator[Reading]:
         check_size(self.path, limits.DOCUMENT_BYTES)
         size, count = self.path.stat().st_size, 0
         with self.path.open("rb") as file:
-            # libxml2 refuses deep nesting and entities that multiply. Nothing outside is loaded.
-            elements = etree.iterparse(
-                file,
-                tag=("{*}TEI", "{*}TEI.2", "{*}text", "{*}PcGts", "{*}alto"),
-                resolve_entities="internal",
-                load_dtd=False,
-                no_network=True,
-                collect_ids=False,
-                remove_comments=True,
-                remove_pis=True,
-            )
-            try:
-                for _, element in elements:
-                    # With an outside DTD, libxml2 would drop an unknown entity and only warn.
-                    for warning in elements.error_log:
-                        if warning.type_name == "WAR_UNDECLARED_ENTITY":
-                            raise FormatError(_explain(f"{warning.message}, line {warning.line}"))
-                    on_share(file.tell() / size)
-                    name = f"{self.path.stem}/{count + 1}" if count else self.path.stem
-                    records = self._records(element, name)
-                    count += len(records)
-                    yield from (replace(record, file=self.label) for record in records)
-                    if records:
-                        element.clear()
-            except etree.XMLSyntaxError as error:
-                raise FormatError(_explain(str(error.msg))) from error
+            for element in _documents(file):
+                on_share(file.tell() / size)
+                name = f"{self.path.stem}/{count + 1}" if count else self.path.stem
+                # A CEI file's root counts only if none of its texts was a charter.
+                found = (
+                    [] if count and local_name(element) == "cei" else self._records(element, name)
+                )
+                count += len(found)
+                yield from (replace(record, file=self.label) for record in found)
+                if found:
+                    element.clear()
         if not count:
             raise OtherFileError("This XML holds no charter in TEI, CEI, PAGE or ALTO.")
 
-    def _records(self, element: Element, name: str) -> list[CharterRecord]:
+    def _records(self, element: Element, name: str) -> list[Reading]:
         match local_name(element):
             case "PcGts":
                 return [page_record(read_page(element), self.path, self.place)]
             case "alto":
                 return [page_record(read_alto(element), self.path, self.place)]
-            case "text":
+            case "text" | "cei":
                 return [read_cei(element, name, self._with_images)] if is_charter(element) else []
-        return list(read_tei(element, name, self._with_images))
+        return list(read_tei(element, name, self.divisions, self._with_images))
 
     def _with_images(self, record: CharterRecord, pages: list[tuple[str, str]]) -> CharterRecord:
         """Editions often travel without their images, so a missing one is only noted."""
@@ -78,7 +67,35 @@ class XmlFile:
             return replace(record, web_images=tuple(records.web_image(where) for where, _ in pages))
         missing = ", ".join(f"'{file.name}'" for file in files if not file.path)
         found = tuple(file for file in files if file.path)
-        return replace(record, images=found, note=f"These images were not found: {missing}.")
+        note = f"{record.note} These images were not found: {missing}.".lstrip()
+        return replace(record, images=found, note=note)
+
+
+def _documents(file: IO[bytes]) -> Iterator[Element]:
+    """Each element that may be a charter, once it has been read to its end."""
+    # libxml2 refuses deep nesting and entities that multiply. Nothing outside is loaded.
+    # Not collect_ids=False, with which libxml2 loads an outside DTD.
+    elements = etree.iterparse(
+        file,
+        tag=("{*}TEI", "{*}TEI.2", "{*}text", "{*}cei", "{*}PcGts", "{*}alto"),
+        resolve_entities="internal",
+        load_dtd=False,
+        no_network=True,
+        remove_comments=True,
+        remove_pis=True,
+    )
+    try:
+        for _, element in elements:
+            # With an outside DTD, libxml2 would drop an unknown entity and only warn.
+            for warning in elements.error_log:
+                if warning.type_name == "WAR_UNDECLARED_ENTITY":
+                    raise FormatError(_explain(f"{warning.message}, line {warning.line}"))
+            yield element
+    except etree.XMLSyntaxError as error:
+        logged = elements.error_log.filter_from_errors()
+        faults = [f"{e.message}, line {e.line}" for e in logged if e.type_name not in _ID_FAULTS]
+        if faults or not logged:
+            raise FormatError(_explain(next(iter(faults), str(error.msg)))) from error
 
 
 def _explain(message: str) -> str:

@@ -1,122 +1,210 @@
 """TEI: a charter in each document, or in each text or division of a cartulary."""
 
-from collections.abc import Callable, Iterator
+import re
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
-from urllib.parse import unquote
 
-from chartadate.dates.ranges import YearRange
-from chartadate.formats.marked_dates import MarkedDate, attribute_year, marked_date
-from chartadate.formats.records import CharterRecord
-from chartadate.formats.xml.markup import Element, find_all, first, running_text, words, words_at
-from chartadate.formats.xml.tei_export import OURS, XML
-
-# Gives a record the images that (address or path, page's name) pairs point to.
-WithImages = Callable[[CharterRecord, list[tuple[str, str]]], CharterRecord]
-
-CHARTER_DIVISIONS = ("charter", "act", "acte", "deed", "document", "urkunde", "diploma")
-HEADER_DATES = (
-    "teiHeader//msDesc/history/origin//origDate",
-    "teiHeader//msDesc/history/origin//date",
-    "teiHeader/profileDesc/creation//date",
-    "teiHeader/profileDesc/creation//origDate",
-    "teiHeader//msDesc/head//origDate",
-    "teiHeader//msDesc/msContents//docDate",
-    "teiHeader//correspAction/date",
+from chartadate.formats.marked_dates import MarkedDate
+from chartadate.formats.records import CharterRecord, FormatError, Problem, Reading
+from chartadate.formats.traditions import Tradition
+from chartadate.formats.xml.dates import document_date, own_date
+from chartadate.formats.xml.division_names import (
+    aside_of,
+    is_living,
+    is_part,
+    language_of,
+    name_of,
+    rendering_rank,
 )
-TEXT_DATES = (
-    *(".//docDate//date", ".//docDate", ".//origDate"),
-    *("head//date", "body/head//date", "body/div/head//date", ".//dateline//date"),
+from chartadate.formats.xml.divisions import Divisions
+from chartadate.formats.xml.exported_tei import read_exported
+from chartadate.formats.xml.markup import (
+    DIVISIONS,
+    XML,
+    Element,
+    WithImages,
+    find_all,
+    local_name,
+    stated,
+    words,
+    words_at,
 )
-EDITIONS_NUMBERS = ("isbn", "issn")
+from chartadate.formats.xml.tei_export import OURS
+from chartadate.formats.xml.witnesses import is_called_forged, tradition_by, witnesses_in
+
+_CHARTER = re.compile(r"ch?arte?r?a?|act[ea]?|deed|do[ck]ument\w?|urkunde|diplom[ae]?|letter")
+# These are an edition's or a series' more often than a charter's.
+_EDITIONS_NUMBER = re.compile(
+    r"is[bs]n|doi|ur[iln]|handle|hdl|ark\b|https?:|10\.\d+/", re.IGNORECASE
+)
+_PLACE_IN_BOOK = re.compile(r"\b(?:ff?|fol|bl|pp?|s|nr?|no)\b\W*\d", re.IGNORECASE)
+_DESCRIBED = {
+    "title": ("teiHeader//titleStmt/title",),
+    "summary": ("teiHeader//abstract", "teiHeader//msContents/summary"),
+    "repository": ("teiHeader//msIdentifier/repository",),
+    "shelfmark": ("teiHeader//msIdentifier/idno",),
+    "licence": ("teiHeader//availability/licence",),
+}
 
 
-def read_tei(document: Element, name: str, with_images: WithImages) -> Iterator[CharterRecord]:
+def read_tei(
+    document: Element, name: str, divisions: Divisions, with_images: WithImages
+) -> Iterator[Reading]:
     """`name` is the id of a document that states none."""
     if any(idno.get("type") == OURS for idno in find_all(document, "teiHeader//idno")):
-        yield _read_ours(document, with_images)
+        yield read_exported(document, with_images)
         return
-    reference = document.get(f"{XML}id") or _own_number(document) or name
+    texts = find_all(document, "text") or find_all(document, "sourceDoc")
+    if not texts and find_all(document, "TEI"):  # they have been read already
+        return
     parts = [text for text in find_all(document, "text//group/text") if find_all(text, "body")] or [
-        division
-        for division in find_all(document, "text/body//div")
-        if division.get("type", "").lower() in CHARTER_DIVISIONS
+        part for body in find_all(document, "text/body") for part in _charters_in(body)
+    ]
+    sources = [
+        w for part in find_all(document, "teiHeader//sourceDesc") for w in witnesses_in(part)
     ]
     if len(parts) > 1:
-        # The header's date is the cartulary's, not that of the charters in it.
-        for number, part in enumerate(parts, 1):
-            own = part.get(f"{XML}id") or part.get("n") or number
-            record = _record(f"{reference}/{own}", document, part, first(part, *TEXT_DATES))
-            title = {"title": words_at(part, "head", "front/head"), "source": reference}
-            metadata = {name: value for name, value in title.items() if value}
-            record = replace(record, metadata={**record.metadata, **metadata})
-            yield with_images(record, _images(document, part))
-        return
-    text = next(iter(parts or find_all(document, "text") or find_all(document, "sourceDoc")), None)
-    date = first(parts[0], *TEXT_DATES) if parts else None
-    if date is None:
-        date = first(document, *HEADER_DATES, *(f"text/{path}" for path in TEXT_DATES))
-    record = _record(reference, document, text, date)
-    described = {
-        "title": words_at(document, "teiHeader//titleStmt/title"),
-        "summary": words_at(document, "teiHeader//abstract", "teiHeader//msContents/summary"),
-        "repository": words_at(document, "teiHeader//msIdentifier/repository"),
-        "shelfmark": words_at(document, "teiHeader//msIdentifier/idno"),
-        "licence": words_at(document, "teiHeader//availability/licence"),
-    }
-    record = replace(
-        record,
-        place=words_at(document, "teiHeader//origPlace", "teiHeader//creation/placeName"),
-        metadata={**record.metadata, **{name: value for name, value in described.items() if value}},
+        found = _several(document, _own_number(document) or name, parts, sources)
+    else:
+        only = [part for part in parts if local_name(part) == "text" or _is_named_charter(part)]
+        found = iter([_single(document, name, next(iter(only or texts), None), sources)])
+    for record, text, pictured in found:
+        try:
+            whole = record if text is None else _with_text(record, text, divisions)
+            yield with_images(whole, _images(document, pictured))
+        except FormatError as doubt:
+            yield Problem.of(record, str(doubt))
+
+
+# A record without its text, the element that holds that, and the one that points to its images.
+_Described = tuple[CharterRecord, Element | None, Element]
+
+
+def _single(
+    document: Element, name: str, text: Element | None, sources: list[Element]
+) -> _Described:
+    witnesses = sources + ([] if text is None else witnesses_in(text))
+    date = document_date(document, text, witnesses)
+    titles = find_all(document, "teiHeader//titleStmt/title") + find_all(
+        document, "teiHeader//term"
     )
-    yield with_images(record, _images(document, document))
-
-
-def _own_number(document: Element) -> str:
-    numbers = (
-        words(idno)
-        for holder in ("publicationStmt", "msIdentifier")
-        for idno in find_all(document, f"teiHeader//{holder}/idno")
-        if not idno.get("type", "").lower().startswith(EDITIONS_NUMBERS)
+    forged = is_called_forged(document if text is None else text, titles)
+    tradition = Tradition.FORGERY if forged else tradition_by(witnesses, date.years)
+    record = _record(
+        _own_number(document, copied=tradition == Tradition.COPY) or name,
+        date,
+        tradition,
+        {field: words_at(document, *paths) for field, paths in _DESCRIBED.items()},
     )
-    return next(filter(None, numbers), "")
+    place = words_at(document, "teiHeader//creation/placeName", "teiHeader//origPlace")
+    return replace(record, place=place, language=_language(document)), text, document
 
 
-def element_date(element: Element | None) -> MarkedDate:
-    if element is None or element.get("resp") == f"#{OURS}":  # an estimate is not a date
-        return MarkedDate()
-
-    def attribute(*names: str) -> str:
-        values = (element.get(name + kind) for name in names for kind in ("", "-iso", "-custom"))
-        return next(filter(None, values), "")
-
-    return marked_date(
-        words(element),
-        point=attribute("when", "value"),
-        first=attribute("notBefore", "from"),
-        last=attribute("notAfter", "to"),
-    )
+def _several(
+    document: Element, source: str, parts: list[Element], sources: list[Element]
+) -> Iterator[_Described]:
+    """The header's date is the cartulary's, not that of the charters in it."""
+    numbers, language = Counter(part.get("n") for part in parts), _language(document)
+    # Where the header lists many manuscripts, it does not say which charter is from which.
+    sources = sources if len(sources) == 1 else []
+    for position, part in enumerate(parts, 1):
+        number = part.get("n") if numbers[part.get("n")] == 1 else None
+        date = own_date(part)
+        tradition = tradition_by(witnesses_in(part) or sources, date.years)
+        record = _record(
+            f"{source}/{part.get(f'{XML}id') or number or position}",
+            date,
+            Tradition.FORGERY if is_called_forged(part) else tradition,
+            {"title": words_at(part, "head", "front/head", "front/titlePart"), "source": source},
+        )
+        place = words_at(part, ".//docDate//placeName")
+        yield replace(record, place=place, language=language), part, part
 
 
 def _record(
-    reference: str, document: Element, text: Element | None, date: Element | None
+    reference: str, date: MarkedDate, tradition: str, details: dict[str, str]
 ) -> CharterRecord:
-    dated = element_date(date)
     return CharterRecord(
         reference,
-        date=dated.wording,
-        years=dated.years,
-        text=running_text(text),
-        language=_language(document, text),
-        metadata=dated.metadata,
+        date=date.wording,
+        years=date.years,
+        tradition=str(tradition),
+        metadata=date.metadata | {name: value for name, value in details.items() if value},
+        note=date.note,
     )
 
 
-def _language(document: Element, text: Element | None) -> str:
-    stated = first(document, "teiHeader//textLang", "teiHeader//langUsage/language")
-    marked = [text, *find_all(text, "body")] if text is not None else []
-    if own := next(filter(None, (element.get(f"{XML}lang") for element in marked)), ""):
-        return str(own)
-    return "" if stated is None else stated.get("mainLang") or stated.get("ident") or words(stated)
+def _with_text(record: CharterRecord, element: Element, divisions: Divisions) -> CharterRecord:
+    found = divisions.text_of(element, record.language)
+    summary = words_at(element, "front/argument", "argument", "body/argument", "body/div/argument")
+    details = ({"summary": summary} if summary else {}) | found.details | dict(record.metadata)
+    return replace(record, text=found.text, language=found.language, metadata=details)
+
+
+def _is_named_charter(division: Element) -> bool:
+    return bool(_CHARTER.fullmatch(name_of(division)))
+
+
+def _charters_in(parent: Element) -> list[Element]:
+    """The divisions that are named charters or have dates of their own, and their like."""
+    divisions = [
+        child
+        for child in parent
+        if local_name(child) in DIVISIONS and aside_of(name_of(child)) is None
+    ]
+    inner = {division: _charters_in(division) for division in divisions}
+    single = [d for d in divisions if len(inner[d]) < 2 and not is_part(name_of(d))]
+    dates = {division: own_date(division) for division in single}
+    dated = [division for division in single if dates[division].years]
+    looks = {(name_of(division), language_of(division)) for division in dated}
+    # A text and its translation or second rendering share a date, and differ in name or language.
+    if len(looks) == len(dated) > 1 and len({dates[division].years for division in dated}) == 1:
+        dated = []
+    counts = Counter(map(name_of, dated))
+    names = {name for name, count in counts.items() if count > 1 or rendering_rank(name) is None}
+    charters = {
+        division
+        for division in single
+        if _is_named_charter(division) or (len(dated) > 1 and name_of(division) in names)
+    }
+    return [
+        charter
+        for division in divisions
+        for charter in (
+            [division]
+            if division in charters
+            else inner[division] or [division] * (division in dated)
+        )
+    ]
+
+
+def _own_number(document: Element, *, copied: bool = False) -> str:
+    """A copy's shelfmark is that of a whole cartulary, unless it gives a leaf."""
+    holders = find_all(document, "teiHeader//publicationStmt")
+    holders += find_all(document, "teiHeader//msIdentifier")[:1]
+    numbers = (
+        number
+        for holder in holders
+        for idno in find_all(holder, "idno")
+        if (number := stated(words(idno)))
+        and not any(map(_EDITIONS_NUMBER.match, (idno.get("type", ""), number)))
+        and not (copied and holder is holders[-1] and _is_whole_book(holder, number))
+    )
+    return document.get(f"{XML}id") or next(numbers, "")
+
+
+def _is_whole_book(holder: Element, shelfmark: str) -> bool:
+    return local_name(holder) == "msIdentifier" and not _PLACE_IN_BOOK.search(shelfmark)
+
+
+def _language(document: Element) -> str:
+    """Of those that the header names, the editor's own comes last."""
+    for path in ("teiHeader//textLang", "teiHeader//langUsage/language"):
+        codes = (e.get("mainLang") or e.get("ident") or words(e) for e in find_all(document, path))
+        if named := sorted(filter(stated, codes), key=is_living):
+            return str(named[0])
+    return ""
 
 
 def _images(document: Element, part: Element) -> list[tuple[str, str]]:
@@ -135,51 +223,3 @@ def _images(document: Element, part: Element) -> list[tuple[str, str]]:
         }
         addresses = [targets.get(pointer, pointer) for pointer in pointers]
     return [(address, "") for address in dict.fromkeys(addresses) if address[:1] not in ("", "#")]
-
-
-def _exact(element: Element | None) -> str:
-    """Text as our export wrote it, with the characters that XML cannot hold."""
-    if element is None:
-        return ""
-    parts = [element.text or ""]
-    for child in element:
-        code = child.get("n", "") if child.tag != element.tag and len(child) == 0 else ""
-        is_control = code.isdecimal() and len(code) < 6 and int(code) not in range(0xD800, 0xE000)
-        is_glyph = str(child.tag).endswith("}g") and is_control
-        parts += [chr(int(code)) if is_glyph else running_text(child), child.tail or ""]
-    return "".join(parts)
-
-
-def _read_ours(document: Element, with_images: WithImages) -> CharterRecord:
-    def exact(path: str) -> str:
-        return "\n".join(_exact(element) for element in find_all(document, path))
-
-    lists = {
-        note.get("type"): {
-            _exact(label): _exact(label.getnext()) for label in find_all(note, "list/label")
-        }
-        for note in find_all(document, "teiHeader//notesStmt/note")
-    }
-    fields = lists.get("fields", {})
-    dates = [date for date in find_all(document, "teiHeader//origDate") if not date.get("resp")]
-    date = dates[0] if dates else None
-    ends = [
-        None if date is None else attribute_year(date.get(e, "")) for e in ("notBefore", "notAfter")
-    ]
-    dated = element_date(date)
-    record = CharterRecord(
-        exact("teiHeader//msIdentifier/idno"),
-        date=_exact(date) if dated.wording == words(date) else dated.wording,
-        years=dated.years or (YearRange.of(*ends) if ends[0] == ends[1] else None),
-        text=exact("text/body/ab"),
-        language=exact("teiHeader//textLang"),
-        place=exact("teiHeader//origPlace"),
-        hand=fields.get("hand", ""),
-        group=fields.get("group", ""),
-        tradition=fields.get("tradition", ""),
-        metadata=lists.get("metadata", {}),
-        exported=True,
-    )
-    graphics = find_all(document, "facsimile/graphic")
-    pages = [(unquote(g.get("url", "")), _exact(first(g, "desc/name"))) for g in graphics]
-    return with_images(record, pages)

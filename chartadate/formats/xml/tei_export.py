@@ -11,9 +11,9 @@ from lxml.builder import ElementMaker
 
 from chartadate.dates.ranges import YearRange
 from chartadate.formats.records import CONTRIBUTORS, CharterRecord
+from chartadate.formats.xml.markup import XML
 
 NAMESPACE = "http://www.tei-c.org/ns/1.0"
-XML = "{http://www.w3.org/XML/1998/namespace}"
 OURS = "chartadate"
 # XML cannot hold these, so each becomes <g n="its number"/>.
 NOT_XML = re.compile("([\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff])")

@@ -67,6 +67,31 @@ def choose_columns(preview: Preview, chosen: dict[str, str], source: str) -> Non
             st.caption(f"Kept as further details: {escape_markdown(', '.join(others))}")
 
 
+def choose_divisions(preview: Preview, chosen: dict[str, bool], source: str) -> None:
+    """Ticks that put the user's own choices into `chosen`."""
+    kinds = preview.report.divisions.values()
+    in_doubt = any(kind.in_doubt for kind in kinds)
+    if len(kinds) < 2 and not chosen and all(kind.taken for kind in kinds):
+        return
+    with st.expander("Parts of the text", expanded=True):
+        st.caption(
+            "The edition does not say which part is the scribe's text. Tick it."
+            if in_doubt
+            else "Only the ticked parts become the charter's text. Translations, summaries and "
+            "notes on the back are kept beside it."
+        )
+        for kind in kinds:
+            taken = bool(kind.taken) and not kind.in_doubt
+            st.checkbox(
+                f"**{escape_markdown(kind.name)}** ({kind.fate}) "
+                f":gray[{escape_markdown(kind.sample or 'empty')}]",
+                taken,
+                key=f"import-division-{source}-{kind.name}-{taken}",
+                on_change=chosen.update,
+                args=({kind.name: not taken},),
+            )
+
+
 def answers(source: str) -> dict[str, Any]:
     """What has been answered to the two questions below, as fields of an ImportRequest."""
     state = st.session_state

@@ -12,6 +12,7 @@ from chartadate.errors import ChartadateError
 from chartadate.formats.encodings import Decoder
 from chartadate.formats.records import Reading
 from chartadate.formats.tables import sdhk
+from chartadate.formats.xml.divisions import Divisions
 from chartadate.progress import Progress, silent, stage
 from chartadate.sources.reader import SourceReader
 from chartadate.store.collection import Collection
@@ -38,6 +39,7 @@ class ImportRequest:
     replace: bool = False
     prefix: str = ""
     encoding: str = ""
+    divisions: Mapping[str, bool] = field(default_factory=dict)  # by kind, whether to take it
 
     @property
     def public_only(self) -> bool:
@@ -72,6 +74,7 @@ def import_sources(
     replace: bool = False,
     prefix: str = "",
     encoding: str = "",
+    divisions: Mapping[str, bool] | None = None,
 ) -> ImportReport:
     """For the command line only: a source may be any file, or any address, private ones too."""
     intake = Intake(
@@ -90,7 +93,7 @@ def import_sources(
                 source, stage(on_share, done / len(sources), (done + 1) / len(sources))
             )
 
-    with _reader(intake, columns or {}, encoding) as reader:
+    with _reader(intake, columns or {}, encoding, divisions or {}) as reader:
         return _run(intake, partial(read, reader), _listed(sources), progress)
 
 
@@ -105,7 +108,7 @@ def import_job(
         source = _listed(
             sorted(p.name for p in upload_folder(collection, request.upload).iterdir())
         )
-    with _reader(intake, request.columns, request.encoding) as reader:
+    with _reader(intake, request.columns, request.encoding, request.divisions) as reader:
         report = _run(intake, partial(_read, collection, request, reader), source, progress)
     if request.upload:
         discard_upload(collection, request.upload)
@@ -125,7 +128,7 @@ def preview_import(collection: Collection, actor: Actor, request: ImportRequest)
                 return
             yield reading
 
-    with _reader(intake, request.columns, request.encoding) as reader:
+    with _reader(intake, request.columns, request.encoding, request.divisions) as reader:
         readings = first_rows(_read(collection, request, reader, silent))
         report = intake.take(readings)
         return Preview(report, complete, *(reader.table or ([], {})), reader.decoder)
@@ -179,9 +182,14 @@ def _intake(
     )
 
 
-def _reader(intake: Intake, columns: Mapping[str, str], encoding: str) -> SourceReader:
-    scratch = scratch_folder(intake.collection)
-    return SourceReader(scratch, columns, intake.public_only, Decoder(encoding))
+def _reader(
+    intake: Intake, columns: Mapping[str, str], encoding: str, chosen: Mapping[str, bool]
+) -> SourceReader:
+    scratch, divisions = (
+        scratch_folder(intake.collection),
+        Divisions(chosen, intake.report.divisions),
+    )
+    return SourceReader(scratch, columns, intake.public_only, Decoder(encoding), divisions)
 
 
 def _listed(names: Sequence[str]) -> str:

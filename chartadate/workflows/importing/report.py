@@ -5,6 +5,7 @@ from typing import Any
 
 from chartadate.formats.records import Problem
 from chartadate.formats.tables.table import Table
+from chartadate.formats.xml.divisions import DivisionKind
 from chartadate.store.importing.catalogue import CatalogueEntry
 
 # Beyond these, problems are counted but not listed.
@@ -44,6 +45,7 @@ class ImportReport:
     samples: list[SampleCharter] = field(default_factory=list)  # the first few charters
     # For each free wording of a tradition: what it was read as, and in how many rows.
     traditions: dict[str, tuple[str, int]] = field(default_factory=dict)
+    divisions: dict[str, DivisionKind] = field(default_factory=dict)  # of editions, by name
     number: int = field(default=0, compare=False)  # in the log of imports
 
     @property
@@ -106,4 +108,5 @@ class ImportReport:
     def from_json(cls, saved: dict[str, Any]) -> "ImportReport":
         problems = [Problem(**problem) for problem in saved["problems"]]
         samples = [SampleCharter(**sample) for sample in saved["samples"]]
-        return cls(**{**saved, "problems": problems, "samples": samples})
+        kinds = {name: DivisionKind(**kind) for name, kind in saved.get("divisions", {}).items()}
+        return cls(**{**saved, "problems": problems, "samples": samples, "divisions": kinds})

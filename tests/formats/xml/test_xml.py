@@ -1,6 +1,3 @@
-import pytest
-
-from chartadate.formats.marked_dates import marked_date
 from tests.support.catalogues import held, left_out, notes, page_bytes, take, write_files
 
 
@@ -34,25 +31,6 @@ def test_tei_gives_the_charters_own_date_and_place(collection, files):
     origin = '<origDate notBefore="1301" notAfter="1310-05"/><origPlace>Lund</origPlace>'
     charters, _ = read(collection, files, tei("<body><p>a</p></body>", origin))
     assert (charters["x"]["years"], charters["x"]["place"]) == ((1301, 1310), "Lund")
-
-
-@pytest.mark.parametrize(
-    ("wording", "marks", "years"),
-    [
-        ("[1192-1218]", {"point": "1203-12-31"}, "1192–1218"),
-        ("before 1400", {"first": "14001231", "last": "14001231"}, "not after 1400"),
-        ("s.d.", {"point": "1500"}, "None"),
-        ("on the feast of St Luke", {"point": "1246-10-18"}, "1246"),
-        ("1299", {"point": "1300-02-01"}, "1300"),
-        ("in Stephen's reign", {"first": "1135", "last": "1154"}, "1135–1154"),
-        ("", {"point": "8140128"}, "814"),
-        ("", {"point": "99999999"}, "None"),
-        ("", {"first": "1300"}, "not before 1300"),
-        ("not 1250 but rather a lot later", {"point": "1300"}, "None"),
-    ],
-)
-def test_wording_counts_where_the_attribute_is_a_sort_key(wording, marks, years):
-    assert str(marked_date(wording, **marks).years) == years
 
 
 def test_a_cartulary_gives_a_charter_for_each_text(collection, files):

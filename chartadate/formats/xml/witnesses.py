@@ -1,0 +1,92 @@
+"""Whether an edition's text rests on an original, on copies alone, or is a forgery."""
+
+import re
+from collections.abc import Iterable
+
+from chartadate.dates.ranges import YearRange
+from chartadate.formats.traditions import Tradition, tradition_of
+from chartadate.formats.xml.dates import manuscript_date
+from chartadate.formats.xml.markup import XML, Element, find_all, local_name, words
+
+# Editors call the original A, its copies B, C or Aa, Ab, and printed editions a, b.
+_COPYS_SIGLUM = re.compile(r"[B-H]\d?|A[a-z]\d*[a-z]?")
+_PRINTED = re.compile(r"[ée]dit|print|dr[uü]ck|indiq|regest|analys|mention|biblio", re.IGNORECASE)
+_BOOK = re.compile(r"\W*(?:codex|cartula|chartula|[ck]opia[lr]|regist)", re.IGNORECASE)
+_DESCRIPTIONS = (".//traditioForm", ".//filiation", ".//objectType", ".//history", ".")
+_HEADINGS = ("{*}titlePart", "{*}head", "{*}docDate", "{*}term")
+
+
+def witnesses_in(element: Element) -> list[Element]:
+    """The manuscripts that it describes."""
+    listed = find_all(element, ".//witness")
+    return [w for w in listed if not _is_printed(w)] if listed else find_all(element, ".//msDesc")
+
+
+def tradition_by(witnesses: list[Element], years: YearRange | None) -> str:
+    """Empty unless all of them are copies, or one is known to be the original."""
+    verdicts = {_verdict(witness, years) for witness in witnesses}
+    if Tradition.FORGERY in verdicts:
+        return Tradition.FORGERY
+    if Tradition.ORIGINAL in verdicts:
+        return Tradition.ORIGINAL
+    return Tradition.COPY if verdicts == {Tradition.COPY} else ""
+
+
+def is_called_forged(charter: Element, titles: Iterable[Element] = ()) -> bool:
+    """By a remark of its own in a heading, such as "Acte faux", and not by a word of a summary."""
+    labels = [charter.get(name, "") for name in ("type", "subtype", "ana")]
+    headings = [*titles, *charter.iter(*_HEADINGS)]
+    remarks = (r for heading in headings for r in re.split(r"[.,;:()\[\]–—]", words(heading)))
+    return any(
+        len(remark.split()) <= 2 and tradition_of(remark) is Tradition.FORGERY
+        for remark in [*labels, *remarks]
+    )
+
+
+def _labels(witness: Element) -> list[str]:
+    holders = (witness, witness.getparent())
+    return [label for h in holders for name in ("type", "subtype", "ana") if (label := h.get(name))]
+
+
+def _siglum(witness: Element) -> str:
+    return str(witness.get("n") or witness.get(f"{XML}id", "")).strip(" .")
+
+
+def _is_printed(witness: Element) -> bool:
+    only_cited = [local_name(child) for child in witness] == ["bibl"] and not (
+        (witness.text or "").strip()
+    )
+    return (
+        any(map(_PRINTED.search, _labels(witness)))
+        or bool(re.fullmatch("[a-z]", _siglum(witness)))
+        or (only_cited and not re.fullmatch(r"[A-H][a-z]?\d?", _siglum(witness)))
+    )
+
+
+def _verdict(witness: Element, years: YearRange | None) -> Tradition | None:
+    written = manuscript_date(witness).years
+    # A year that began at Easter or Christmas makes two datings differ by one.
+    if written and written.low and years and years.high and written.low > years.high + 1:
+        return Tradition.COPY
+    openings = [_opening(part) for path in _DESCRIPTIONS for part in find_all(witness, path)]
+    forms = [part.get("form", "") for part in find_all(witness, ".//objectDesc")]
+    said = [
+        tradition_of(wording) or (Tradition.COPY if _BOOK.match(wording) else None)
+        for wording in [*_labels(witness), *openings, *forms]
+        if re.search(r"\w", wording)
+    ]
+    verdict = next(filter(None, said), None)
+    if Tradition.FORGERY in said:
+        return Tradition.FORGERY
+    if verdict is Tradition.ORIGINAL or (not verdict and _siglum(witness) == "A"):
+        as_original = (re.sub(r"^(?!or)", "Original ", o, flags=re.IGNORECASE) for o in openings)
+        return Tradition.COPY if Tradition.COPY in map(tradition_of, as_original) else verdict
+    return verdict or (Tradition.COPY if _COPYS_SIGLUM.fullmatch(_siglum(witness)) else None)
+
+
+def _opening(description: Element) -> str:
+    """Its first words, without a siglum. Further on it may speak of other witnesses."""
+    text = " ".join(" ".join(description.itertext()).split()[:12])
+    return re.split(r"[;–—]| [A-Z]?[a-z]?\d?: ", re.sub(r"^[A-Z][a-z]?\d?:|^[A-Z]\.", "", text))[
+        0
+    ].strip()
