@@ -12,7 +12,9 @@ _COPY = re.compile(
     r"\b[ck][oó]p(?:[iy]|\b)|a[bfv]s(?:ch|k)rift|\b(?:insert|vidim|transs?um|inspex|od?pis)"
 )
 _ORIGINAL = r"(?:or\b|or[iy]g\w*|ausfertigung)"
-_LOST = r"(?:lost|perd[iu]|verloren|deperdit|f[öo]rlora|ta[bp]t)\w*"
+_LOST = (
+    r"(?:lost|perd[iu]|verloren|deperdit|f[öo]rlora|ta[bp]t|dispar|d[ée]truit|destroy|verscholl)\w*"
+)
 # "Not a forgery", "unverfälscht".
 _DENIED = re.compile(
     r"\b(?:not?|nicht|kein\w*|non|pas|ikke|inte|ej|niet|geen|nie)[ -]+(?:(?:an?|une?|en) )?\w+"

@@ -26,12 +26,14 @@ _ASIDES = {
     Aside.TRANSLATION: r"translat|tradu|[üu]e?bersetz|overs[æae]+tt?|översätt|vertal|\btrans?l?\b",
     Aside.SUMMARY: r"abstract|summary|regest|analys|r[ée]sum|sommai|argument|zusammenfass",
 }
+CHARTER = re.compile(r"ch?arte?r?a?|act[ea]?|deed|do[ck]ument\w?|urkunde|diplom[ae]?|letter")
 # The names of a transcription, the surest first. Only one of them is the text.
 _RENDERINGS = (
     r"trans[ck]ri|trascri",
     r"\bbase|tenor|teneur|\borig|wortlaut",
     r"edi[tcz]i|edited",
     r"(?<!con)(?<!para)text(?! ?part)|\btxt\b|\btesto\b",
+    rf"^(?:{CHARTER.pattern})$",
     r"diplomati",
     r"facsim|normali|regulari|interpretat",
 )

@@ -10,6 +10,7 @@ from chartadate.formats.records import CharterRecord, FormatError, Problem, Read
 from chartadate.formats.traditions import Tradition
 from chartadate.formats.xml.dates import document_date, own_date
 from chartadate.formats.xml.division_names import (
+    CHARTER,
     aside_of,
     is_living,
     is_part,
@@ -33,7 +34,6 @@ from chartadate.formats.xml.markup import (
 from chartadate.formats.xml.tei_export import OURS
 from chartadate.formats.xml.witnesses import is_called_forged, tradition_by, witnesses_in
 
-_CHARTER = re.compile(r"ch?arte?r?a?|act[ea]?|deed|do[ck]ument\w?|urkunde|diplom[ae]?|letter")
 # These are an edition's or a series' more often than a charter's.
 _EDITIONS_NUMBER = re.compile(
     r"is[bs]n|doi|ur[iln]|handle|hdl|ark\b|https?:|10\.\d+/", re.IGNORECASE
@@ -143,7 +143,7 @@ def _with_text(record: CharterRecord, element: Element, divisions: Divisions) ->
 
 
 def _is_named_charter(division: Element) -> bool:
-    return bool(_CHARTER.fullmatch(name_of(division)))
+    return bool(CHARTER.fullmatch(name_of(division)))
 
 
 def _charters_in(parent: Element) -> list[Element]:

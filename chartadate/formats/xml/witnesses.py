@@ -9,9 +9,10 @@ from chartadate.formats.xml.dates import manuscript_date
 from chartadate.formats.xml.markup import XML, Element, find_all, local_name, words
 
 # Editors call the original A, its copies B, C or Aa, Ab, and printed editions a, b.
+_SIGLUM = re.compile(r"[A-H][a-z]?\d*[a-z]?|[a-z]")
 _COPYS_SIGLUM = re.compile(r"[B-H]\d?|A[a-z]\d*[a-z]?")
 _PRINTED = re.compile(r"[ée]dit|print|dr[uü]ck|indiq|regest|analys|mention|biblio", re.IGNORECASE)
-_BOOK = re.compile(r"\W*(?:codex|cartula|chartula|[ck]opia[lr]|regist)", re.IGNORECASE)
+_BOOK = re.compile(r"\W*(?:codex|cart\.|cartula|chartula|[ck]opia[lr]|regist)", re.IGNORECASE)
 _DESCRIPTIONS = (".//traditioForm", ".//filiation", ".//objectType", ".//history", ".")
 _HEADINGS = ("{*}titlePart", "{*}head", "{*}docDate", "{*}term")
 
@@ -23,13 +24,10 @@ def witnesses_in(element: Element) -> list[Element]:
 
 
 def tradition_by(witnesses: list[Element], years: YearRange | None) -> str:
-    """Empty unless all of them are copies, or one is known to be the original."""
-    verdicts = {_verdict(witness, years) for witness in witnesses}
-    if Tradition.FORGERY in verdicts:
-        return Tradition.FORGERY
-    if Tradition.ORIGINAL in verdicts:
-        return Tradition.ORIGINAL
-    return Tradition.COPY if verdicts == {Tradition.COPY} else ""
+    """Editors list the best witness first, so if that is a copy, the rest are no better."""
+    verdicts = [_verdict(witness, years) for witness in witnesses]
+    said = (kind for kind in (Tradition.FORGERY, Tradition.ORIGINAL) if kind in verdicts)
+    return next(said, None) or next(iter(verdicts), None) or ""
 
 
 def is_called_forged(charter: Element, titles: Iterable[Element] = ()) -> bool:
@@ -45,11 +43,21 @@ def is_called_forged(charter: Element, titles: Iterable[Element] = ()) -> bool:
 
 def _labels(witness: Element) -> list[str]:
     holders = (witness, witness.getparent())
-    return [label for h in holders for name in ("type", "subtype", "ana") if (label := h.get(name))]
+    return [
+        label for h in holders for name in ("type", "subtype", "ana", "n") if (label := h.get(name))
+    ]
 
 
 def _siglum(witness: Element) -> str:
-    return str(witness.get("n") or witness.get(f"{XML}id", "")).strip(" .")
+    """In its number, at the start of its description, or at the end of its id."""
+    opening = re.match(r"\s*(\w+)[.:)] ", _first_words(witness))
+    names = witness.get("n", ""), opening and opening[1], witness.get(f"{XML}id", "")
+    ends = (re.split(r"[-_.]", name.strip(" ."))[-1] for name in names if name)
+    return next(filter(_SIGLUM.fullmatch, ends), "")
+
+
+def _first_words(element: Element) -> str:
+    return " ".join(" ".join(element.itertext()).split()[:12]).replace(" .", ".")
 
 
 def _is_printed(witness: Element) -> bool:
@@ -58,8 +66,8 @@ def _is_printed(witness: Element) -> bool:
     )
     return (
         any(map(_PRINTED.search, _labels(witness)))
-        or bool(re.fullmatch("[a-z]", _siglum(witness)))
-        or (only_cited and not re.fullmatch(r"[A-H][a-z]?\d?", _siglum(witness)))
+        or _siglum(witness).islower()
+        or (only_cited and not _siglum(witness))
     )
 
 
@@ -86,7 +94,7 @@ def _verdict(witness: Element, years: YearRange | None) -> Tradition | None:
 
 def _opening(description: Element) -> str:
     """Its first words, without a siglum. Further on it may speak of other witnesses."""
-    text = " ".join(" ".join(description.itertext()).split()[:12])
+    text = _first_words(description)
     return re.split(r"[;–—]| [A-Z]?[a-z]?\d?: ", re.sub(r"^[A-Z][a-z]?\d?:|^[A-Z]\.", "", text))[
         0
     ].strip()
