@@ -12,7 +12,7 @@ _OF_THE_TEXT = (
     *("teiHeader/profileDesc/creation//date", "teiHeader/profileDesc/creation//origDate"),
     *("teiHeader//msDesc/msContents//docDate", "teiHeader//correspAction/date"),
 )
-_OF_A_MANUSCRIPT = (".//origDate", ".//history/origin//date")
+_OF_A_MANUSCRIPT = (".//history/origin//origDate", ".//history/origin//date", ".//origDate")
 _ELSEWHERE = {
     "note",
     "witness",
@@ -48,19 +48,23 @@ def document_date(document: Element, text: Element | None, witnesses: list[Eleme
     in_header = (element_date(date) for path in _OF_THE_TEXT for date in find_all(document, path))
     if date := _first([_first(_stated_dates(text)), _first(in_header)]):
         return date
-    of_manuscript = _first(map(manuscript_date, witnesses))
+    # A copy's description may date the original that it was made from.
+    of_exemplars = (date for w in witnesses for date in find_all(w, ".//filiation//origDate"))
+    of_manuscript = _first([*map(element_date, of_exemplars), *map(manuscript_date, witnesses)])
     years = of_manuscript.years
     if years and years.closed and years.ends[1] - years.ends[0] < _BY_SCRIPT:
         return of_manuscript
     titles = find_all(document, "teiHeader/fileDesc/titleStmt/title")
     in_titles = (date for title in titles for date in _dates_in_heading(title))
     hinted = _first([*_hinted_dates(text), *in_titles])
-    return hinted if hinted.years or not of_manuscript else of_manuscript
+    return _first([hinted, of_manuscript]) or _first(_origin_dates(text))
 
 
 def own_date(charter: Element) -> MarkedDate:
     """That of a text or a division among others."""
-    return _first(_stated_dates(charter)) or _first(_hinted_dates(charter))
+    return _first(_stated_dates(charter)) or _first(
+        [*_hinted_dates(charter), *_origin_dates(charter)]
+    )
 
 
 def _first(dates: Iterable[MarkedDate]) -> MarkedDate:
@@ -77,8 +81,11 @@ def _stated_dates(charter: Element | None) -> Iterator[MarkedDate]:
     return map(element_date, _own(charter, "docDate")[:1])
 
 
+def _origin_dates(charter: Element | None) -> Iterator[MarkedDate]:
+    return map(element_date, _own(charter, "origDate")[:1])
+
+
 def _hinted_dates(charter: Element | None) -> Iterator[MarkedDate]:
-    yield from map(element_date, _own(charter, "origDate")[:1])
     for heading in _own(charter, *_HEADINGS):
         yield from _dates_in_heading(heading)
     # A charter's own dating clause follows those that it quotes.

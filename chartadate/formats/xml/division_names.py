@@ -54,6 +54,8 @@ def name_of(element: Element) -> str:
     typed = _tidy(element.get("type", ""))
     if aside_of(typed) is None and (aside := _first_aside(" ".join(own))):
         return aside
+    if aside_of(typed) is None and "verso" in element.get("place", ""):
+        return "dorsal"
     return typed or (_tidy(own[0]) if local_name(element) in DIVISIONS else "")
 
 

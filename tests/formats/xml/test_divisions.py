@@ -18,6 +18,7 @@ REMARK = "Sealed on a tag, and much repaired since."
         div("foo") + div("bar", "Ego Odo dedi monachis pratvm mevm"),
         div("text", ENGLISH, "en") + div("text", DEED, "la"),
         div("", DEED, "gml") + div("", ENGLISH, "da"),
+        f'<p>{DEED}</p><ab type="address" place="verso">Abbati</ab>',
         div("acte") + div("sign", "Odo"),
         div("carta") + div("Kommentar", REMARK) + div("regestum", ENGLISH),
         f'<p>{DEED}</p><p rend="dorsual_2">1301</p><ab type="marginal">7</ab>',

@@ -23,6 +23,15 @@ BOOK = manuscript('<origDate notBefore="1400" notAfter="1500"/>')
         (tei(TEXT, manuscript("<origDate>1151</origDate>"), CREATED), "original"),
         (tei(f'<head><date when="1150"/></head>{TEXT}', BOOK), "copy"),
         (tei(TEXT, BOOK, title="3 mai 1150. Don de pré"), "copy"),
+        (
+            tei(
+                TEXT,
+                BOOK.replace(
+                    "<history>", "<filiation><origDate>1150</origDate></filiation><history>"
+                ),
+            ),
+            "copy",
+        ),
         (tei(TEXT, title="Don de pré (3 mai 1150)"), "original"),
         (
             tei(
