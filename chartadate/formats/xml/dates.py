@@ -50,7 +50,9 @@ def document_date(document: Element, text: Element | None, witnesses: list[Eleme
         return date
     # A copy's description may date the original that it was made from.
     of_exemplars = (date for w in witnesses for date in find_all(w, ".//filiation//origDate"))
-    of_manuscript = _first([*map(element_date, of_exemplars), *map(manuscript_date, witnesses)])
+    of_manuscript = _first(map(element_date, of_exemplars)) or _first(
+        map(manuscript_date, witnesses)
+    )
     years = of_manuscript.years
     if years and years.closed and years.ends[1] - years.ends[0] < _BY_SCRIPT:
         return of_manuscript
