@@ -34,15 +34,30 @@ class ImageFile:
 
 @dataclass(frozen=True, slots=True)
 class WebImage:
-    """A page to download, or with `manifest` all the pages of a IIIF manifest."""
+    """A page to download, or a IIIF manifest of pages: its content tells which.
+
+    Collections store these fields in this order, and fetch again when one of them changes.
+    """
 
     address: str
     name: str = ""
-    manifest: bool = False
+    manifest: bool = False  # it can be nothing else
     optional: bool = False  # the server answers with an error where there is no photograph
     fallbacks: Sequence[str] = ()  # other addresses of the same picture
     region: Sequence[float] = ()  # left, top, right and bottom, as shares of the picture
     rotation: float = 0  # degrees clockwise
+
+
+@dataclass(frozen=True, slots=True)
+class CanvasImage(WebImage):
+    """A page of which a manifest tells more than its address."""
+
+    service: str = ""  # of the IIIF Image API
+    size: Sequence[int] = (0, 0)  # width and height, as far as they are stated
+    canvas_width: int = 0
+    cuts: Sequence[tuple[str, int, int]] = ()  # see iiif.regions.Cut
+    mirrored: bool = False  # before it is turned
+    finished: str = ""  # an address that gives it cut and turned already
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,5 +124,4 @@ def is_address(source: str) -> bool:
 
 
 def web_image(address: str) -> WebImage:
-    last = address.split("?")[0].rstrip("/").rsplit("/", 1)[-1].lower()
-    return WebImage(address, manifest="manifest" in last or last.endswith(".json"))
+    return WebImage(address)

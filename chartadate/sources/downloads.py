@@ -1,9 +1,12 @@
 """Fetching from archives' servers: one request at a time, with pauses, retries and limits."""
 
 import io
+import re
 import time
 from collections import Counter
 from collections.abc import Callable
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
 from typing import IO, Any
 
 import httpx
@@ -16,10 +19,14 @@ from chartadate.sources.addresses import PublicTransport
 PAUSE_SECONDS = 0.1
 RETRY_SECONDS = (0.5, 2, 6)
 LONGEST_WAIT_SECONDS = 120
+LONGEST_REST_SECONDS = 86_400  # after a day, a server may be asked whether it still means it
 LONGEST_DOWNLOAD_SECONDS = 3600
 FAILURES_BEFORE_GIVING_UP = 3
 BUSY_STATUSES = (408, 429, 500, 502, 503, 504)
 HEADERS = {"User-Agent": "chartadate (imports charters for dating)", "Accept-Encoding": "gzip"}
+
+# Until when each host has asked to be left alone. That holds for every import in this process.
+_resting_until: dict[bytes, float] = {}
 
 
 class FetchError(FormatError):
@@ -31,7 +38,7 @@ class FetchError(FormatError):
 
 
 class GivenUpError(FormatError):
-    """A server has failed so often in a row that it is left in peace."""
+    """A server is left in peace: it has failed often in a row, or has asked for a long rest."""
 
 
 class Downloader:
@@ -46,6 +53,10 @@ class Downloader:
 
     def close(self) -> None:
         self._client.close()
+
+    def skip_pause(self) -> None:
+        """For a request that belongs with the one before, as a picture does with its info.json."""
+        self._free_at = 0.0
 
     def read(self, address: str, limit: int, *, final: tuple[int, ...] = ()) -> bytes:
         file = io.BytesIO()
@@ -92,12 +103,14 @@ class Downloader:
         file.truncate()
         for _ in range(limits.REDIRECTS + 1):
             time.sleep(max(0, self._free_at - time.monotonic()))
+            _let_rest(url)
             try:
                 with self._client.stream("GET", url) as response:
+                    asked = _note_rest(url, response)
                     if response.next_request:
                         url = _web_url(str(response.next_request.url))
                         continue
-                    _check_status(address, response, final)
+                    _check_status(address, response, final, asked)
                     _copy(address, response, file, limit, on_bytes)
                     return
             except (httpx.InvalidURL, UnicodeError) as error:
@@ -122,19 +135,57 @@ def _web_url(address: str) -> httpx.URL:
     )
 
 
-def _check_status(address: str, response: httpx.Response, final: tuple[int, ...]) -> None:
+def _note_rest(url: httpx.URL, response: httpx.Response) -> float:
+    """The seconds that Retry-After asks for, as a number or as a date (RFC 9110, 10.2.3)."""
+    asked = response.headers.get("Retry-After", "").strip()
+    if response.is_success or not asked:
+        return 0
+    if re.fullmatch(r"[0-9]+(\.[0-9]+)?", asked):
+        seconds = float(asked)
+    else:
+        # The server's own clock counts, for ours may differ.
+        now = _moment(response.headers.get("Date", "")) or time.time()
+        seconds = (_moment(asked) or now) - now
+    seconds = max(0, min(seconds, LONGEST_REST_SECONDS))
+    _resting_until[url.netloc] = time.time() + seconds
+    if seconds > LONGEST_WAIT_SECONDS:
+        _let_rest(url)
+    return seconds
+
+
+def _moment(date: str) -> float | None:
+    try:
+        moment = parsedate_to_datetime(date)
+    except (ValueError, OverflowError):
+        return None
+    return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+
+
+def _let_rest(url: httpx.URL) -> None:
+    until = _resting_until.get(url.netloc, 0)
+    if (seconds := until - time.time()) > LONGEST_WAIT_SECONDS:
+        end = datetime.fromtimestamp(until + 59, UTC).astimezone()
+        raise GivenUpError(
+            f"{url.host} asks to be left alone until {end:%H:%M %Z}. Try again then."
+        )
+    if seconds > 0:
+        time.sleep(seconds)
+        _resting_until.pop(url.netloc, None)
+
+
+def _check_status(
+    address: str, response: httpx.Response, final: tuple[int, ...], asked: float
+) -> None:
     if response.is_success:
         return
-    status, asked = response.status_code, response.headers.get("Retry-After", "")
+    status = response.status_code
     phrase = httpx.codes.get_reason_phrase(status).lower() or "an error"
-    busy = status in BUSY_STATUSES and status not in final
-    seconds = float(asked) if asked.isdecimal() else 0
-    raise FetchError(f"{address} answered {status} ({phrase}).", status, seconds if busy else None)
+    busy = asked > 0 or (status in BUSY_STATUSES and status not in final)
+    raise FetchError(f"{address} answered {status} ({phrase}).", status, asked if busy else None)
 
 
 def _is_worth_waiting_for(error: BaseException) -> bool:
-    seconds = error.retry_after if isinstance(error, FetchError) else None
-    return seconds is not None and seconds <= LONGEST_WAIT_SECONDS
+    return isinstance(error, FetchError) and error.retry_after is not None
 
 
 def _seconds_to_wait(state: Any) -> float:

@@ -14,6 +14,8 @@ from urllib.parse import unquote
 from chartadate.dates.spellings import DateError
 from chartadate.formats import iiif, limits, pages, plain_text, records
 from chartadate.formats.encodings import WESTERN, Decoder, EncodingDoubtError, parse_json, read_json
+from chartadate.formats.iiif.labels import Labels
+from chartadate.formats.iiif.values import starts_as_json_object
 from chartadate.formats.records import CharterRecord, FormatError, OtherFileError, Problem, Reading
 from chartadate.formats.tables import sdhk
 from chartadate.formats.tables.catalogue import Catalogue
@@ -53,6 +55,7 @@ class SourceReader:
     decoder: Decoder = field(default_factory=Decoder)
     divisions: Divisions = field(default_factory=Divisions)
     # The columns of the first table that was met, and the fields that they were taken for.
+    # Without a table, the labels of the manifests.
     table: tuple[list[str], dict[str, str]] | None = None
     _stack: ExitStack = field(default_factory=ExitStack)
 
@@ -86,6 +89,10 @@ class SourceReader:
 
         return self._stack.enter_context(closing(Downloader(public_only=self.public_only)))
 
+    @cached_property
+    def _labels(self) -> Labels:
+        return Labels(self.columns)
+
     def _temporary_folder(self) -> Path:
         self.scratch.mkdir(parents=True, exist_ok=True)
         return Path(self._stack.enter_context(TemporaryDirectory(dir=self.scratch)))
@@ -100,7 +107,7 @@ class SourceReader:
             raise FormatError("There is no such file or folder.")
 
     def _single_file(self, path: Path, place: Place, progress: Progress) -> Iterator[Reading]:
-        if is_loose(path, self.decoder):
+        if is_loose(path, self.decoder) and not _holds_iiif(path):
             text = place.finder.find(path.parent, f"{path.stem}.txt")
             return read_folder(place, {path, text or path}, self._file, self.decoder, progress)
         return self._file(path, place, progress)
@@ -118,12 +125,12 @@ class SourceReader:
         step = f"Reading {path.name}"
         if ending == ".zip":
             yield from self._zip(path, place, progress)
+        elif _holds_iiif(path):
+            yield from self._iiif(path, label, progress)
         elif ending in DOCUMENT_ENDINGS:
             yield from XmlFile(path, place, self.divisions).readings(
                 lambda share: progress(share, step)
             )
-        elif ending == ".json" and _ending_by_content(path, b"{"):
-            yield from self._iiif(path, label, progress)
         elif ending == ".txt" and plain_text.has_headings(path, self.decoder):
             yield from plain_text.read_texts(path, label, self.decoder)
         elif ending in TABLE_ENDINGS:
@@ -153,7 +160,8 @@ class SourceReader:
         is_register = sdhk.is_register(sheet.columns)
         columns = {**(sdhk.COLUMNS if is_register else {}), **self.columns}
         catalogue = Catalogue(sheet, label, partial(finder.image, path.parent), columns)
-        self.table = self.table or (sheet.columns, catalogue.fields)
+        if self.table is None or self.table is self._labels.table:
+            self.table = sheet.columns, catalogue.fields
         if photographs and not is_register:
             raise FormatError("This is not the SDHK register: its columns are different.")
         if sheet.encoding == WESTERN and not (self.decoder.named or is_register):
@@ -181,7 +189,10 @@ class SourceReader:
         def fetch(address: str) -> Any:
             return parse_json(self._downloader.read(address, limits.MANIFEST_BYTES))
 
-        return iiif.read_iiif(document, label, fetch, lambda s: progress(s, "Reading manifests"))
+        self.table = self.table or self._labels.table
+        return iiif.read_iiif(
+            document, label, self._labels, fetch, lambda s: progress(s, "Reading manifests")
+        )
 
     def _address(self, source: str, progress: Progress) -> Iterator[Reading]:
         is_register = source.lower() == sdhk.SOURCE
@@ -198,11 +209,11 @@ class SourceReader:
         name = Path(unquote(address.split("?")[0]).replace("\\", "/").replace("\0", "")).name[-100:]
         ending = Path(name).suffix.lower()
         if ending not in (*TABLE_ENDINGS, *DOCUMENT_ENDINGS, *pages.ENDINGS, ".zip"):
-            ending = _ending_by_content(path, *ENDING_OF_START)
+            ending = _ending_by_content(path)
         if is_register:
             path = path.rename(folder / "sdhk.csv")
             yield from self._table(path, "SDHK", Finder(folder), progress, photographs=True)
-        elif ending == ".json" and _ending_by_content(path, b"{"):
+        elif starts_as_json_object(_head(path)):
             yield from self._iiif(path, address, progress)
         elif ending:
             path = path.rename(folder / f"{Path(name).stem}{ending}")
@@ -216,10 +227,26 @@ class SourceReader:
             )
 
 
-def _ending_by_content(path: Path, *starts: bytes) -> str:
+def _head(path: Path) -> bytes:
     with path.open("rb") as file:
-        head = file.read(1000).lstrip(b"\xef\xbb\xbf \t\r\n")
-    return next((ENDING_OF_START[start] for start in starts if head.startswith(start)), "")
+        return file.read(1000)
+
+
+def _holds_iiif(path: Path) -> bool:
+    """A .json file is taken at its word, so that what is wrong with it gets reported."""
+    if not starts_as_json_object(_head(path)):
+        return False
+    try:
+        return path.suffix.lower() == ".json" or iiif.is_iiif(
+            read_json(path, limits.MANIFEST_BYTES)
+        )
+    except FormatError:
+        return False
+
+
+def _ending_by_content(path: Path) -> str:
+    head = _head(path).lstrip(b"\xef\xbb\xbf \t\r\n")
+    return next((ending for start, ending in ENDING_OF_START.items() if head.startswith(start)), "")
 
 
 def _reporting(

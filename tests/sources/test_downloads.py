@@ -1,5 +1,7 @@
 import gzip
 import socket
+import time
+from email.utils import formatdate
 
 import pytest
 from hypothesis import given
@@ -74,6 +76,61 @@ def test_a_busy_server_is_waited_for(collection, archive, monkeypatch):
     assert page_counts(collection) == [1]
     assert 7 in waits
     assert sum(0 < wait <= 5 for wait in waits) == 3
+
+
+@pytest.fixture
+def waits(monkeypatch):
+    """The seconds slept, of which none really pass."""
+    slept = []
+    monkeypatch.setattr(downloads.time, "sleep", slept.append)
+    monkeypatch.setattr(downloads, "_resting_until", {})
+    return slept
+
+
+@pytest.mark.parametrize("status", [429, 503, 403])
+@pytest.mark.parametrize(
+    "form",
+    [
+        lambda: "30",
+        lambda: formatdate(time.time() + 30, usegmt=True),
+        lambda: time.strftime("%A, %d-%b-%y %H:%M:%S GMT", time.gmtime(time.time() + 30)),
+        lambda: time.asctime(time.gmtime(time.time() + 30)),
+    ],
+)
+def test_retry_after_in_each_form(collection, archive, waits, status, form):
+    address = archive.add_manifest("a")
+    busy = (status, {"Retry-After": form()}, b"")
+    archive.files["/a/manifest"] = [busy, archive.files["/a/manifest"]]
+    assert take(collection, address).added == 1
+    assert 20 < max(waits) <= 30
+
+
+@pytest.mark.parametrize("asked", ["soon", "-5", "Sun, 06 Nov 1994 08:49:37 GMT", "²"])
+def test_a_senseless_retry_after_is_passed_over(collection, archive, waits, asked):
+    archive.files["/x"] = (503, {"Retry-After": asked}, b"")
+    assert "answered 503" in left_out(take(collection, f"{archive.address}/x"))[0]
+    assert max(waits) == 0
+
+
+def test_the_last_retry_after_holds_for_the_next_address(collection, archive, waits):
+    archive.files["/x"] = [(429, {}, b"")] * 3 + [(429, {"Retry-After": 30}, b"")]
+    take(collection, f"{archive.address}/x")
+    with Archive() as other:
+        take(collection, other.add_manifest("b"))
+    assert max(waits) == 0
+    assert take(collection, archive.add_manifest("a")).added == 1
+    assert max(waits) > 20
+
+
+@pytest.mark.parametrize("asked", ["3600", "9" * 400, "Fri, 31 Dec 2100 23:59:59 GMT"])
+def test_a_long_rest_leaves_the_photographs_listed(collection, archive, files, waits, asked):
+    rows = "".join(f"C{n},{archive.address}/{n}.jpg\n" for n in range(5))
+    take(collection, write_files(files, {"c.csv": f"id,image\n{rows}"}))
+    archive.otherwise = (429, {"Retry-After": asked}, b"")
+    for _ in range(2):
+        [message] = left_out(fetch_photographs(collection, OPERATOR))
+        assert "left alone until" in message
+    assert (len(archive.requests), photograph_counts(collection)["wanted"]) == (1, 5)
 
 
 def test_a_failed_download_resumes_where_it_stopped(collection, archive, run):

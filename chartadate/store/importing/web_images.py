@@ -2,10 +2,10 @@
 
 import json
 import time
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass, fields
 from sqlite3 import Connection
 
-from chartadate.formats.records import WebImage
+from chartadate.formats.records import CanvasImage, WebImage
 from chartadate.store.importing.catalogue import SavedImage
 
 
@@ -17,6 +17,7 @@ class Wanted:
     page_count: int
     images: list[WebImage]
     public_only: bool
+    listed: str  # the images as they are stored
 
 
 def resume(db: Connection, charter_id: int, *, public_only: bool) -> None:
@@ -50,8 +51,9 @@ def next_wanted(db: Connection, after: int, since: float) -> Wanted | None:
     ).fetchone()
     if row is None:
         return None
-    images = [WebImage(*image) for image in json.loads(row[4])]
-    return Wanted(row[0], row[1], bool(row[2]), row[3], images, bool(row[5]))
+    plain = len(fields(WebImage))
+    images = [(CanvasImage if image[plain:] else WebImage)(*image) for image in json.loads(row[4])]
+    return Wanted(row[0], row[1], bool(row[2]), row[3], images, bool(row[5]), row[4])
 
 
 def downloaded(db: Connection, charter_id: int) -> dict[str, list[SavedImage]]:
@@ -65,8 +67,7 @@ def note_download(db: Connection, charter_id: int, address: str, pages: list[Sav
 
 def settle(db: Connection, wanted: Wanted, state: str) -> bool:
     """Record how it went. False if an import has changed the charter's images meanwhile."""
-    images = json.dumps([astuple(image) for image in wanted.images])
     if state != "failed":
         db.execute("DELETE FROM downloads WHERE charter_id = ?", [wanted.charter_id])
     sql = "UPDATE photographs SET state = ? WHERE charter_id = ? AND images = ?"
-    return bool(db.execute(sql, [state, wanted.charter_id, images]).rowcount)
+    return bool(db.execute(sql, [state, wanted.charter_id, wanted.listed]).rowcount)

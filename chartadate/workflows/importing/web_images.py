@@ -2,17 +2,21 @@
 
 from collections.abc import Callable
 from contextlib import ExitStack, closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
 
 from chartadate.access.roles import Actor, Role
 from chartadate.formats import limits
 from chartadate.formats.encodings import parse_json
-from chartadate.formats.iiif import manifest_pages
+from chartadate.formats.iiif.canvases import as_canvas_image, manifest_pages
+from chartadate.formats.iiif.image_service import is_image_information, service_at
+from chartadate.formats.iiif.values import starts_as_json_object
 from chartadate.formats.images import ImageError
-from chartadate.formats.pages import cut_out
-from chartadate.formats.records import FormatError, Problem, WebImage
+from chartadate.formats.records import CanvasImage, FormatError, Problem, WebImage
 from chartadate.progress import Progress, silent
 from chartadate.sources.downloads import Downloader, FetchError, GivenUpError
+from chartadate.sources.web_pictures import Picture, WebPictures, finished
 from chartadate.store.collection import Collection
 from chartadate.store.files import is_sound
 from chartadate.store.importing import catalogue, web_images
@@ -39,15 +43,17 @@ def fetch_photographs(
         progress((done + share) / count, f"Fetching photographs: charter {done + 1:,} of {count:,}")
 
     with ExitStack() as stack:
-        downloaders = {
-            public_only: stack.enter_context(closing(Downloader(public_only=public_only)))
+        sources = {
+            public_only: WebPictures(
+                stack.enter_context(closing(Downloader(public_only=public_only)))
+            )
             for public_only in (True, False)
         }
         while True:
             wanted = collection.read(web_images.next_wanted, last, since)
             if wanted is None:
                 return report
-            fetch = _Fetch(collection, actor, wanted, downloaders[wanted.public_only], report)
+            fetch = _Fetch(collection, actor, wanted, sources[wanted.public_only], report)
             try:
                 fetch.run(on_page)
             except GivenUpError as error:
@@ -64,66 +70,80 @@ class _Fetch:
     collection: Collection
     actor: Actor
     wanted: Wanted
-    downloader: Downloader
+    pictures: WebPictures
     report: ImportReport
+    _pages: list[NamedImage] = field(default_factory=list)
+    _faults: list[str] = field(default_factory=list)
+    _arrived: dict[str, list[SavedImage]] = field(default_factory=dict)
 
     def run(self, on_page: Callable[[float], None]) -> None:
-        on_page(0)
-        pages: list[NamedImage] = []
-        faults = []
-        try:
-            images = [page for image in self.wanted.images for page in self._listed(image)]
-        except GivenUpError:
-            raise
-        except FormatError as error:
-            images, faults = [], [str(error)]
-        arrived = self.collection.read(web_images.downloaded, self.wanted.charter_id)
-        for number, image in enumerate(images):
-            on_page(number / len(images))
-            name = image.name or image.address.split("?")[0].rsplit("/", 1)[-1]
+        self._arrived = self.collection.read(web_images.downloaded, self.wanted.charter_id)
+        self._take_all(self.wanted.images, on_page, in_manifest=False)
+        self._settle(self._pages, self._faults)
+
+    def _take_all(
+        self, images: list[WebImage], on_share: Callable[[float], None], *, in_manifest: bool
+    ) -> None:
+        def on_part(done: int, share: float) -> None:
+            on_share((done + share) / len(images))
+
+        for done, image in enumerate(images):
+            on_part(done, 0)
             try:
-                saved = arrived.get(_key(image), [])
-                if not saved or not all(is_sound(self.collection, p.image_hash) for p in saved):
-                    saved = self._download(image)
+                self._take(image, partial(on_part, done), in_manifest=in_manifest)
             except GivenUpError:
                 raise
             except ImageError as error:
-                faults.append(f"The image at {image.address} {error.fault}.")
+                self._faults.append(f"The image at {image.address} {error.fault}.")
             except FormatError as error:
-                faults.append(str(error))
-            else:
-                pages += named_pages(name, saved)
-                if any(page.blank for page in saved):
-                    self._tell(f"The page '{name}' is blank.", left_out=False)
-        self._settle(pages, faults)
+                self._faults.append(str(error))
 
-    def _listed(self, image: WebImage) -> list[WebImage]:
-        if not image.manifest:
-            return [image]
+    def _take(
+        self, image: WebImage, on_share: Callable[[float], None], *, in_manifest: bool
+    ) -> None:
+        saved = self._arrived.get(_key(image), [])
+        if saved and all(is_sound(self.collection, page.image_hash) for page in saved):
+            self._add(image, saved)
+            return
+        page, information = as_canvas_image(image), None
+        # A bare address may lead to a picture, to a manifest, or to a picture's service.
+        if not (in_manifest or page.service or page.fallbacks):
+            if (content := self._read(image)) is None:
+                return
+            if not (image.manifest or starts_as_json_object(content)):
+                self._save(image, finished(page, content))
+                return
+            pages, information = _described(image, content)
+            if pages:
+                self._take_all(pages, on_share, in_manifest=True)
+                return
+            page = replace(page, service=service_at(image.address))
+        self._save(image, self.pictures.fetch(page, partial(on_share, 0), information))
+
+    def _read(self, image: WebImage) -> bytes | None:
+        """None where the archive has no photograph."""
         final = NO_PHOTOGRAPH if image.optional else ()
+        limit = limits.MANIFEST_BYTES if image.manifest else limits.IMAGE_BYTES
         try:
-            content = self.downloader.read(image.address, limits.MANIFEST_BYTES, final=final)
+            return self.pictures.downloader.read(image.address, limit, final=final)
         except FetchError as error:
             if error.status in final:
-                return []
+                return None
             raise
-        return manifest_pages(parse_json(content))[0]
 
-    def _download(self, image: WebImage) -> list[SavedImage]:
-        addresses = [image.address, *image.fallbacks]
-        for address in addresses:
-            try:
-                content = self.downloader.read(address, limits.IMAGE_BYTES)
-                break
-            except FetchError as error:
-                if address == addresses[-1] or error.status in (0, 429, 503):
-                    raise
-        if image.region or image.rotation:
-            content = cut_out(content, image.region, image.rotation)
-        saved = save_pages(self.collection, content)
+    def _save(self, image: WebImage, picture: Picture) -> None:
+        saved = save_pages(self.collection, picture.content)
         with self.collection.writing() as db:
             web_images.note_download(db, self.wanted.charter_id, _key(image), saved)
-        return saved
+        self._add(image, saved)
+        if picture.small:
+            cause = f"The server gave the page '{_name(image)}' only {picture.width} pixels wide."
+            self._tell(cause, left_out=False)
+
+    def _add(self, image: WebImage, saved: list[SavedImage]) -> None:
+        self._pages += named_pages(_name(image), saved)
+        if any(page.blank for page in saved):
+            self._tell(f"The page '{_name(image)}' is blank.", left_out=False)
 
     def _settle(self, pages: list[NamedImage], faults: list[str]) -> None:
         state = "failed" if faults else "fetched" if pages else "absent"
@@ -142,5 +162,27 @@ class _Fetch:
         self.report.add(Problem("", None, self.wanted.reference, cause, left_out))
 
 
+def _described(image: WebImage, content: bytes) -> tuple[list[WebImage], Any]:
+    """The pages of a manifest, or else the information of an image service."""
+    try:
+        if len(content) > limits.MANIFEST_BYTES:
+            raise FormatError(f"The limit is {limits.megabytes(limits.MANIFEST_BYTES)}.")
+        document = parse_json(content)
+        return (
+            ([], document)
+            if is_image_information(document)
+            else (manifest_pages(document)[0], None)
+        )
+    except FormatError as error:
+        raise FormatError(f"{image.address}: {error}") from error
+
+
+def _name(image: WebImage) -> str:
+    return image.name or service_at(image.address.split("?")[0]).rsplit("/", 1)[-1]
+
+
 def _key(image: WebImage) -> str:
-    return f"{image.address} {list(image.region)} {image.rotation}"
+    key = f"{image.address} {list(image.region)} {image.rotation}"
+    if isinstance(image, CanvasImage):
+        return f"{key} {[list(cut) for cut in image.cuts]} {image.mirrored}"
+    return key
