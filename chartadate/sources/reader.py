@@ -57,6 +57,7 @@ class SourceReader:
     # The columns of the first table that was met, and the fields that they were taken for.
     # Without a table, the labels of the manifests.
     table: tuple[list[str], dict[str, str]] | None = None
+    _id_owners: dict[str, str] = field(default_factory=dict)
     _stack: ExitStack = field(default_factory=ExitStack)
 
     def __enter__(self) -> "SourceReader":
@@ -128,9 +129,8 @@ class SourceReader:
         elif _holds_iiif(path):
             yield from self._iiif(path, label, progress)
         elif ending in DOCUMENT_ENDINGS:
-            yield from XmlFile(path, place, self.divisions).readings(
-                lambda share: progress(share, step)
-            )
+            file = XmlFile(path, place, self.divisions, self._id_owners)
+            yield from file.readings(lambda share: progress(share, step))
         elif ending == ".txt" and plain_text.has_headings(path, self.decoder):
             yield from plain_text.read_texts(path, label, self.decoder)
         elif ending in TABLE_ENDINGS:

@@ -9,7 +9,7 @@ from lxml import etree
 
 from chartadate.formats import limits, records
 from chartadate.formats.limits import check_size
-from chartadate.formats.records import CharterRecord, FormatError, OtherFileError, Reading
+from chartadate.formats.records import CharterRecord, FormatError, OtherFileError, Problem, Reading
 from chartadate.formats.xml.cei import is_charter, read_cei
 from chartadate.formats.xml.divisions import Divisions
 from chartadate.formats.xml.markup import Element, local_name
@@ -23,8 +23,11 @@ _ID_FAULTS = ("DTD_ID_REDEFINED", "DTD_XMLID_VALUE")
 
 
 class XmlFile:
-    def __init__(self, path: Path, place: Place, divisions: Divisions) -> None:
-        self.path, self.place, self.divisions = path, place, divisions
+    def __init__(
+        self, path: Path, place: Place, divisions: Divisions, owners: dict[str, str]
+    ) -> None:
+        """`owners` has the name of the file that first gave each id, in this import."""
+        self.path, self.place, self.divisions, self.owners = path, place, divisions, owners
         self.label, self.finder = place.label_of(path), place.finder
 
     def readings(self, on_share: Callable[[float], None]) -> Iterator[Reading]:
@@ -52,8 +55,18 @@ class XmlFile:
             case "alto":
                 return [page_record(read_alto(element), self.path, self.place)]
             case "text" | "cei":
-                return [read_cei(element, name, self._with_images)] if is_charter(element) else []
-        return list(read_tei(element, name, self.divisions, self._with_images))
+                if not is_charter(element):
+                    return []
+                return [self._own(read_cei(element, name, self._with_images), name)]
+        found = list(read_tei(element, name, self.divisions, self._with_images))
+        return found if len(found) != 1 else [self._own(found[0], name)]
+
+    def _own(self, reading: Reading, name: str) -> Reading:
+        """A number that another file has too is an edition's or a book's, and no id."""
+        if isinstance(reading, Problem) or reading.exported:
+            return reading
+        owner = self.owners.setdefault(reading.reference, self.path.stem)
+        return reading if owner == self.path.stem else replace(reading, reference=name)
 
     def _with_images(self, record: CharterRecord, pages: list[tuple[str, str]]) -> CharterRecord:
         """Editions often travel without their images, so a missing one is only noted."""

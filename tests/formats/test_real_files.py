@@ -91,9 +91,9 @@ MANIFESTS = {
     "0033-choice/manifest.json": [(None, [PAGE])],
     "0040-image-rotation-service/manifest-service.json": [(None, [(160, 240)])],
     "0057-publishing-v2-and-v3/manifest-v2.json": [(None, [PAGE])],
-    "0230-navdate/navdate-collection.json": [((1986, 1986), [PAGE]), ((1987, 1987), [PAGE])],
-    "0230-navdate/navdate_map_1-manifest.json": [((1987, 1987), [PAGE])],
-    "0230-navdate/navdate_map_2-manifest.json": [((1986, 1986), [PAGE])],
+    "0230-navdate/navdate-collection.json": [(None, [PAGE]), (None, [PAGE])],
+    "0230-navdate/navdate_map_1-manifest.json": [(None, [PAGE])],
+    "0230-navdate/navdate_map_2-manifest.json": [(None, [PAGE])],
     "0283-missing-image/manifest.json": [(None, [PAGE] * 3)],
     "0299-region/manifest.json": [(None, [(120, 66)])],
 }

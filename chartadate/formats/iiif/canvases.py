@@ -47,7 +47,8 @@ def manifest_pages(manifest: Any) -> tuple[list[WebImage], list[str]]:
     """The images of the canvases, and the names of the canvases that have none."""
     if not isinstance(manifest, dict) or type_of(manifest) != "Manifest":
         raise FormatError("This is not a IIIF manifest.")
-    pages, missing, kinds = [], [], set()
+    pages: list[WebImage] = []
+    missing, kinds = [], set()
     for number, canvas in enumerate(canvases_of(manifest), 1):
         name = words(canvas.get("label")) or f"Page {number}"
         painted = [a for page in objects(canvas, "items") for a in objects(page, "items")]

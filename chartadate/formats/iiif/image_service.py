@@ -125,7 +125,7 @@ class ImageService:
 
         def rank(plan: Plan) -> tuple[float, Fraction, int]:
             enormous = pixels(plan) > ENORMOUS * box.width * box.height * wanted**2
-            share = round(float(min(plan.scale / wanted, 1)), 3)
+            share = round(min(float(plan.scale / wanted), 1), 3)
             worth = share * (NEARLY if enormous or plan.pieces[1:] else 1)
             return -worth, pixels(plan), len(plan.pieces)
 

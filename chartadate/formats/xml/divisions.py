@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from textwrap import shorten
 
 from chartadate.formats.records import FormatError
 from chartadate.formats.xml.division_names import (
@@ -263,12 +264,12 @@ def _translates(candidate: _Candidate, originals: list[_Candidate]) -> bool:
     )
 
 
-def _opening(element: Element) -> str:
-    return words(element)[:SAMPLE_LENGTH]
+def _opening(element: Element, length: int = SAMPLE_LENGTH) -> str:
+    return shorten(words(element)[: 2 * SAMPLE_LENGTH], length, placeholder="…")
 
 
 def _doubt(kinds: Mapping[str, Element]) -> FormatError:
-    listed = [f"'{name}' ({_opening(e)[:40]}…)" for name, e in reversed(list(kinds.items()))]
+    listed = [f"'{name}' ({_opening(e, 40)})" for name, e in reversed(list(kinds.items()))]
     return FormatError(
         f"It does not say which division is the scribe's text: {' or '.join(listed[:5])}. "
         "Choose under Parts of the text, or with --take KIND."

@@ -126,10 +126,11 @@ def test_an_editions_or_a_cartularys_number_is_nobodys_id(collection, files):
         "a.xml": tei(TEXT, source("Ch 1"), numbers='<idno type="DOI">10.1/x</idno>'),
         "b.xml": tei(TEXT, source("empty"), numbers=doi),
         "c.xml": tei(TEXT, source("MS 9", late), CREATED),
+        "e.xml": tei(TEXT, source("Ch 1")),
         "d.xml": tei(TEXT, source("MS 9, f. 3", late), CREATED),
     }
     assert take(collection, write_files(files, documents)).problems == []
-    assert set(held(collection)) == {"Ch 1", "b", "c", "MS 9, f. 3"}
+    assert set(held(collection)) == {"Ch 1", "b", "c", "MS 9, f. 3", "e"}
 
 
 def test_faulty_ids_harm_nothing_and_hide_nothing(collection, files):
