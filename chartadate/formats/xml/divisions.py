@@ -120,21 +120,20 @@ class _Choice:
                     kinds[candidate], candidate.elements[0], taken=False, in_doubt=True
                 )
             raise _doubt({kinds[c]: c.elements[0] for c in reversed(open_)})
+        accepted = {*wanted, *(evident or ())}
+        languages = {candidate.language for candidate in evident or ()}
         for candidate in candidates:
-            taken = candidate in wanted or candidate in (evident or ())
+            taken, aside = candidate in accepted, aside_of(candidate.name)
             if not (candidate.loose and taken and parent in self.taken):
                 self.divisions.count(kinds[candidate], candidate.elements[0], taken=taken)
             if not taken:
                 self.left.update(candidate.elements)
-                translates = candidate in open_ and _translates(candidate, evident or [])
-                self._keep(
-                    Aside.TRANSLATION if translates else aside_of(candidate.name),
-                    candidate.elements[0],
-                )
+                translates = aside is None and _translates(candidate, languages)
+                self._keep(Aside.TRANSLATION if translates else aside, candidate.elements[0])
             elif not candidate.loose:
                 [division] = candidate.elements
                 self.taken.add(division)
-                is_text = rendering_rank(candidate.name) is not None or candidate in wanted
+                is_text = rendering_rank(candidate.name) is not None or kinds[candidate] in chosen
                 self.choose_in(division, marked=marked or is_text)
 
     def leave_asides(self, charter: Element) -> None:
@@ -236,7 +235,7 @@ def _evident(candidates: list[_Candidate], *, marked: bool) -> list[_Candidate] 
     if marked:
         return _originals(plain if any(not c.name for c in plain) else candidates)
     originals = _originals(candidates)
-    names = {"" if c in plain else c.name for c in originals}
+    names = {"" if is_part(c.name) else c.name for c in originals}
     languages = {c.language for c in originals if not c.loose}
     unlike = len(names) > 1 or (len(languages) > 1 and any(map(is_living, languages)))
     return None if unlike else originals
@@ -244,7 +243,7 @@ def _evident(candidates: list[_Candidate], *, marked: bool) -> list[_Candidate] 
 
 def _originals(candidates: list[_Candidate]) -> list[_Candidate]:
     """Without translations, and without second renderings of the first."""
-    old = [c for c in candidates if c.language and not is_living(c.language)][:1]
+    old = {c.language for c in candidates if not is_living(c.language)}
     kept = [c for c in candidates if not _translates(c, old)]
     divisions = [c for c in kept if not c.loose]
     if len(divisions) < 2:
@@ -258,10 +257,8 @@ def _originals(candidates: list[_Candidate]) -> list[_Candidate]:
     return [c for c in kept if c not in repeats]
 
 
-def _translates(candidate: _Candidate, originals: list[_Candidate]) -> bool:
-    return is_living(candidate.language) and any(
-        one.language not in ("", candidate.language) for one in originals
-    )
+def _translates(candidate: _Candidate, original_languages: set[str]) -> bool:
+    return is_living(candidate.language) and bool(original_languages - {"", candidate.language})
 
 
 def _opening(element: Element, length: int = SAMPLE_LENGTH) -> str:

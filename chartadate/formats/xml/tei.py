@@ -69,10 +69,15 @@ def read_tei(
     else:
         only = [part for part in parts if local_name(part) == "text" or _is_named_charter(part)]
         found = iter([_single(document, name, next(iter(only or texts), None), sources)])
+    targets = {
+        f"#{holder.get(f'{XML}id')}": graphic.get("url", "")
+        for graphic in find_all(document, "facsimile//graphic")
+        for holder in (graphic, graphic.getparent())
+    }
     for record, text, pictured in found:
         try:
             whole = record if text is None else _with_text(record, text, divisions)
-            yield with_images(whole, _images(document, pictured))
+            yield with_images(whole, _images(pictured, targets))
         except FormatError as doubt:
             yield Problem.of(record, str(doubt))
 
@@ -156,11 +161,11 @@ def _charters_in(parent: Element) -> list[Element]:
     inner = {division: _charters_in(division) for division in divisions}
     single = [d for d in divisions if len(inner[d]) < 2 and not is_part(name_of(d))]
     dates = {division: own_date(division) for division in single}
-    dated = [division for division in single if dates[division].years]
+    dated = {division for division in single if dates[division].years}
     looks = {(name_of(division), language_of(division)) for division in dated}
     # A text and its translation or second rendering share a date, and differ in name or language.
     if len(looks) == len(dated) > 1 and len({dates[division].years for division in dated}) == 1:
-        dated = []
+        dated = set()
     counts = Counter(map(name_of, dated))
     names = {name for name, count in counts.items() if count > 1 or rendering_rank(name) is None}
     charters = {
@@ -207,7 +212,7 @@ def _language(document: Element) -> str:
     return ""
 
 
-def _images(document: Element, part: Element) -> list[tuple[str, str]]:
+def _images(part: Element, targets: dict[str, str]) -> list[tuple[str, str]]:
     """The facsimile's pictures, or else those that the page breaks point to."""
     surfaces = find_all(part, "facsimile/graphic") + [
         graphics[0]
@@ -215,11 +220,7 @@ def _images(document: Element, part: Element) -> list[tuple[str, str]]:
         if (graphics := find_all(surface, "graphic"))
     ]
     addresses = [graphic.get("url", "") for graphic in surfaces]
-    if not addresses and (pointers := [pb.get("facs", "") for pb in find_all(part, ".//pb")]):
-        targets = {
-            f"#{holder.get(f'{XML}id')}": graphic.get("url", "")
-            for graphic in find_all(document, "facsimile//graphic")
-            for holder in (graphic, graphic.getparent())
-        }
+    if not addresses:
+        pointers = (pb.get("facs", "") for pb in find_all(part, ".//pb"))
         addresses = [targets.get(pointer, pointer) for pointer in pointers]
     return [(address, "") for address in dict.fromkeys(addresses) if address[:1] not in ("", "#")]

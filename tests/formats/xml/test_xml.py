@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.catalogues import held, left_out, notes, page_bytes, take, write_files
 
 
@@ -125,5 +127,7 @@ def test_multiplying_entities_and_deep_nesting_are_refused(collection, files):
         assert cause in left_out(report)[0]
 
 
-def test_nesting_just_within_the_limit_is_read(collection, files):
-    assert read(collection, files, tei("<hi>" * 250 + "a" + "</hi>" * 250))[0]["x"]["text"] == "a"
+@pytest.mark.parametrize("tag", ["hi", "div"])
+def test_nesting_just_within_the_limit_is_read(collection, files, tag):
+    content = tei("<body>" + f"<{tag}>" * 250 + "a" + f"</{tag}>" * 250 + "</body>")
+    assert read(collection, files, content)[0]["x"]["text"] == "a"
