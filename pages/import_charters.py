@@ -113,9 +113,9 @@ def show_help() -> None:
     with st.expander("What can be imported"):
         st.markdown(
             """
-- **A catalogue** in CSV, TSV or XLSX, with a row for each charter. It needs a column of ids, and
-  may have `date`, `text`, `image` (with `|` between pages), `language`, `place`, `hand`, `group`
-  and `tradition` (original, copy or forgery). Other columns are kept too.
+- **A catalogue** in CSV, TSV, XLSX, XLS or ODS, with a row for each charter. It needs a column of
+  ids, and may have `date`, `text`, `image` (with `|` between pages), `language`, `place`, `hand`,
+  `group` and `tradition` (original, copy or forgery). Other columns are kept too.
 - **Images** in JPEG, PNG, TIFF, JPEG 2000, WebP or PDF. Each file is a charter, and a text file
   of the same name is its transcription.
 - **XML**: TEI, Monasterium's CEI, and PAGE or ALTO from Transkribus and eScriptorium.

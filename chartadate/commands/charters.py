@@ -83,8 +83,8 @@ def import_charters(
 ) -> None:
     """Add charters to the collection, or update them.
 
-    A SOURCE is a catalogue (CSV, TSV, XLSX), a folder or ZIP of images and texts, an XML file
-    (TEI, CEI, PAGE, ALTO), a IIIF address, or 'sdhk' for the Swedish register.
+    A SOURCE is a catalogue (CSV, TSV, XLSX, XLS, ODS), a folder or ZIP of images and texts, an
+    XML file (TEI, CEI, PAGE, ALTO), a IIIF address, or 'sdhk' for the Swedish register.
 
     The good rows are kept. If any are left out, they are listed and the exit status is 1.
     To resume an import that was interrupted, run it again.

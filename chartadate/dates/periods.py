@@ -3,50 +3,26 @@
 import re
 
 from chartadate.dates.tokens import DateToken, kinds_of, part_token
-from chartadate.dates.vocabulary import LAST, PARTS, Kind
+from chartadate.dates.vocabulary import LAST, Kind
 
 _CENTURIES = range(5, 22)
-_NOT_RANGES = (("mid", "-"), ("", "au"))
 
 
 def read_periods(tokens: list[DateToken]) -> list[DateToken]:
-    """`tokens`, without fillers, and with the words of each period made into one token."""
-    tokens = _settle_double_meanings(tokens)
-    tokens = [token for token in tokens if token.kind != Kind.FILLER]
+    """`tokens`, with the words of each period made into one token."""
     for found in reversed(list(re.finditer(r"d\.?h", kinds_of(tokens)))):
         piece, pieces = tokens[found.start()].low, tokens[found.end() - 1].low
         part = part_token("", pieces if piece == LAST else piece, pieces)
         tokens[found.start() : found.end()] = [part]
     tokens = _centuries(tokens)
     _narrow(tokens)
-    # A part of a year is within that year, but a part of nothing cannot be passed over.
-    spare = "" if Kind.PERIOD in kinds_of(tokens) else Kind.PART
-    return [token for token in tokens if token.kind not in (Kind.FILLER, spare)]
-
-
-def _settle_double_meanings(tokens: list[DateToken]) -> list[DateToken]:
-    words = [token for token in tokens if token.kind != Kind.STOP]
-    texts = ["", *(token.text for token in words), ""]
-    kinds = f" {kinds_of(words)} "
-    for at, token in enumerate(words, 1):
-        before, after = kinds[at - 1], kinds[at + 1]
-        if token.text == "c" and before == Kind.NUMBER and after not in "YdM":  # 14th c.
-            token.kind = Kind.CENTURY
-        elif token.text == "in" and before in "dCP":  # s. xiv in.
-            token.kind, (token.low, token.high) = Kind.PART, PARTS["early"]
-        elif token.text == "third" and after == Kind.DIVISION:
-            token.kind, token.low = Kind.NUMBER, 3
-        elif token.text == "x" and before == Kind.CENTURY:  # s. x
-            token.kind, token.low = Kind.NUMBER, 10
-        elif token.text in ("senare", "senere", "prima") and after == Kind.DIVISION:
-            token.kind, token.low = Kind.NUMBER, 1 if token.text == "prima" else LAST
-        elif token.text == "av" and at in (1, len(words)):  # avant
-            token.kind = Kind.BEFORE
-        elif token.text == "a" and at == 1:  # anno or ante
-            token.kind = Kind.UNKNOWN
-        elif (texts[at - 1], token.text) in _NOT_RANGES or (token.kind, after) == ("-", "C"):
-            token.kind = Kind.FILLER
-    return tokens
+    if Kind.PERIOD in (kinds := kinds_of(tokens)):
+        return [token for token in tokens if token.kind != Kind.FILLER]
+    # A part of a year is within that year. After it, as in "1131 (wohl Ende)", it takes the doubt.
+    for token in tokens[kinds.rfind(Kind.YEAR) + 1 :]:
+        if token.kind == Kind.PART and Kind.YEAR in kinds:
+            token.kind = Kind.SEASON
+    return [token for token in tokens if token.kind != Kind.PART]
 
 
 def _centuries(tokens: list[DateToken]) -> list[DateToken]:

@@ -36,8 +36,8 @@ DOCUMENT_ENDINGS = (".xml", ".tei", ".cei")
 ENDING_OF_START = {b"{": ".json", b"[": ".json", b"<?xml": ".xml", b"PK": ".zip", b"%PDF": ".pdf"}
 ENDING_OF_START |= {b"\xff\xd8": ".jpg", b"\x89PNG": ".png", b"<TEI": ".xml"}
 UNKNOWN = (
-    "Files of this kind cannot be imported. Bring a table (CSV, TSV, XLSX), images, PDF, "
-    "text, XML, a IIIF manifest or a ZIP of these."
+    "Files of this kind cannot be imported. Bring a table (CSV, TSV, XLSX, XLS, ODS), images, "
+    "PDF, text, XML, a IIIF manifest or a ZIP of these."
 )
 NOT_UNICODE = (
     "The file is not in UTF-8, so it was read as Windows-1252 (Western European). If accented "
@@ -135,7 +135,7 @@ class SourceReader:
             yield from plain_text.read_texts(path, label, self.decoder)
         elif ending in TABLE_ENDINGS:
             yield from self._table(path, label, place.finder, progress)
-        elif ending in (".xls", ".ods", ".numbers"):
+        elif ending == ".numbers":
             raise FormatError("Save this spreadsheet as XLSX or CSV, and import that.")
         else:
             raise OtherFileError(UNKNOWN)

@@ -1,5 +1,6 @@
 import contextlib
 import csv
+import datetime
 import re
 from pathlib import Path
 
@@ -67,14 +68,62 @@ SPELLINGS = {
 }
 
 
-@pytest.mark.parametrize(("ends", "spellings"), SPELLINGS.items())
+EDITORS = {
+    (1142, 1142): "1142 – –|1142 - -|– – 1142|1142 Mai –|(1142 April) –|1142 – –, Mainz|1142.--.--"
+    "|??.??.1142|1142-??-??|1142 / 11|1142 / 07 / 14|114(2) Mai 4|(11)42|1[14]2|11<4>2. 3. juni"
+    "|12(13) Mai 1142|1142 Oktober (wohl Ende)|1142 (vor dem 5. Mai)|Mai 1142 (avant le 9)"
+    "|1142 (Mai 25 oder kurz davor)|[1142. e. 4. maj]|1142 (n. 5. Mai)|d. 4. maj 1142|i. J. 1142"
+    "|1142, 8 janv.|Novemb. 1142|1142 (Spätherbst)|A° 1142|l'an 1142|Mars 1142. Nouveau style"
+    "|10 mars (6 des ides) 1142|20 mai (13 des cal. de juin) 1142|V kal. Maii 1142|X kl. Apr. 1142"
+    "|a.d. III Non. Apr. 1142|pridie idus Martias 1142|xviiij kal. febr. 1142|1142, v. id. Mart."
+    "|Montag nach Ostern 1142|1142 Montag nach Martini|Thursday before St. Martin's day, 1142"
+    "|1142, le dimanche devant les Brandons|1142 (Martini, 11. November)|Paris, 1142|Castile, 1142"
+    "|à Paris, 1142|Saint-Germain-en-Laye, mars 1142|Anagni. 26 avril 1142|1142 Mai 4 Wien"
+    "|1142 Okt. 27 (am avende Simonis et Jude)",
+    (1142, 1150): "1142 ‒ 1150|1142 ― 1150|1142−1150|1142﹣1150|1142--1150|1142 – – – 1150 – –"
+    "|[1142. f. 9. juli - 1150. 2. april]|1142 nach Juni – 1150 vor April|p. 1142 a. 1150"
+    "|1142 e 1150|1142 o 1150|1142 u. 1150|1142 à 1150|11[42-50]|1142-44. 1148-50",
+    (1160, 1180): "v. 1170|V. 1170|u. 1170|h. 1170|Paris, vers 1170|11(7)0?",
+    (None, 1170): "f. 1170|[f. 1170. 4. maj]|t.a.q. 1170|1170 au plus tard|antérieur à 1170|-1170",
+    (1170, None): "e. 1170|p. 1170|ap. 1170|t.p.q. 1170|1170 at the earliest|Monday after 1170",
+    (1221, 1231): "[1231, mai, ou peu avant.]|1231 or shortly before",
+    (1231, 1241): "1231 el. kort efter",
+    (1250, 1251): "1250 (v. st.)|Janvier 1250, v. s.|Mars 1250. Vieux style|1250 (O.S.)"
+    "|1250 / 03 (a. st.)|1250 (v. st.) / 1251 (n. st.)|1250 (1251 n. st.)|1250, more veneto",
+    (1301, 1330): "A. 14. Jh.",
+    (1371, 1400): "E. 14. Jh.",
+}
+FOR_MACHINES = {
+    (1250, 1250): "1250-05-04T23:20:30|1250-05-04T23:20:30-04|1250-05-04T23:20:30+04:30|1250-21"
+    "|1250-34|1250-1X|1250-%06-11|1250-06-~01/1250-06-~20|1250-06-XX/1250-07-03|Y125E1|1250-W05-3"
+    "|12500504T1200|1250-05-04/06-07|1250-05-04/P1D|1250-01-01/P1Y",
+    (1250, 1260): "1250/1260-05|1250-02-01/1260|1250-21/1260-24|[1250,1252,1258..1260]"
+    "|{1250,1260-12}|1250/P10Y|P10Y/1260|1250-12-20/P9Y1M|1250-05-04T10:00Z/1260-01-01T00:00Z",
+    (1240, 1260): "1250?-06-11|1250-06~-11|1250-06-11%|?1250-06-~11|1250-06~|1250%",
+    (1245, 1260): "1250-06~/1260",
+    (1250, 1259): "125X-03-25|1255S3",
+    (1200, 1299): "12XX-XX-XX|12XX-12-25|1250S2",
+    (1205, 1295): "12X5",
+    (1000, 1999): "1XXX-12",
+    (1318, 1319): "1318-21/1319-05",
+    (None, 1250): "../1250-05|/1250-04-12|[..1250-12-03]|{..1250}|unknown/1250|XXXX/1250",
+    (1250, None): "1250-05/..|1250-04/|[1250-12..]|[1250-01,1250-02,1250-12..]|1250?/..|1250/open",
+}
+
+
+@pytest.mark.parametrize(
+    ("ends", "spellings"), [*SPELLINGS.items(), *EDITORS.items(), *FOR_MACHINES.items()]
+)
 def test_spellings(ends, spellings):
     for spelling in spellings.split("|"):
         assert parse_date(spelling) == YearRange(*ends), spelling
 
 
 @pytest.mark.parametrize(
-    "text", "| |undated|s.d.|n.d.|0|0.0|00000000|99999999|0000-00-00|o. J.|[udat.]|?|-".split("|")
+    "text",
+    "| |undated|s.d.|n.d.|0|0.0|00000000|99999999|0000-00-00|o. J.|[udat.]|?|-|XXXX-12-XX".split(
+        "|"
+    ),
 )
 def test_undated(text):
     assert parse_date(text) is None
@@ -86,7 +135,12 @@ def test_undated(text):
     "|1301-02|1399-02|1305 X 15|1310-12 May|ennen 1400|not 1400|1375 (copy of 1450)"
     "|750 BC|750, A.H.|Era 1310|a. 1400"
     "|17 Juni 1412 (19?)|21 Januar 1529 fra 396a]|after 1400, before 1300|s. xiv 4/3|century"
-    "|early|1375 12|1350 ± 5000|=1+1|12 Edward III".split("|"),
+    "|early|1375 12|1350 ± 5000|=1+1|12 Edward III"
+    "|l530|I530|4 mayo 1.530|1142 –|1142--|4 May 1142 –|1206 / 07|1206/11|1394-21|1260/1250-05"
+    "|-0500|Y-17E7|Y170000002|n. 1170|d. 1170|[a. 1170]|v. 1170 Mai 4|1170 f.|e. 14th c.|U 1170"
+    "|1244. Vidimus de 1290|1244 (1290)|1244 (15. Jh.)|Kopie, 1290|1410, Nachträge bis 1422"
+    "|1250, stile pisano|1250 (Nativitätsstil)|1288, Spanische Ära|750 a.C.|[Ennen] 4 May 1400"
+    "|4 May 1250, Paris, or later|1250. Oktober, eller siden|1250 Mai 4 (richtig 1251)".split("|"),
 )
 def test_what_cannot_be_read_is_refused_by_name(text):
     with pytest.raises(DateError, match=re.escape(text)):
@@ -115,7 +169,9 @@ def test_a_range_reads_back_as_it_is_shown(low, width):
         assert parse_date(str(years)) == years
 
 
-PIECES = re.findall(r"\w+|.", "".join(SPELLINGS.values()))
+PIECES = re.findall(
+    r"\w+|.", "".join([*SPELLINGS.values(), *EDITORS.values(), *FOR_MACHINES.values()])
+)
 
 
 @given(st.text() | st.lists(st.sampled_from(PIECES), max_size=9).map("".join))
@@ -123,6 +179,18 @@ def test_any_text_is_read_or_refused(text):
     with contextlib.suppress(DateError):
         years = parse_date(text)
         assert years is None or 290 <= (years.low or years.high) <= 2110
+
+
+@given(
+    st.dates(datetime.date(500, 1, 1), datetime.date(1600, 1, 1)),
+    st.integers(0, 9999),
+    st.sampled_from([4, 7, 10]),
+    st.sampled_from(["{}/{}", "[{}..{}]", "{{{},{}}}"]),
+)
+def test_an_interval_of_any_precision_gives_its_years(start, days, length, form):
+    end = start + datetime.timedelta(days)
+    written = form.format(start.isoformat()[:length], end.isoformat())
+    assert parse_date(written) == YearRange(start.year, end.year)
 
 
 def test_the_manual_tells_the_truth():
@@ -143,7 +211,7 @@ def test_norwegian_editors_dates(shared_data):
             years = parse_date(row["date"])
             assert years == expected(row, years), row
             read += 1
-    assert read >= 0.98 * len(rows)
+    assert read >= 712
 
 
 def expected(row, years):

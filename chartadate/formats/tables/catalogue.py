@@ -18,6 +18,7 @@ from chartadate.formats.records import (
     Reading,
     WebImage,
 )
+from chartadate.formats.tables.cells import DateCell
 from chartadate.formats.tables.columns import list_columns, match_columns
 from chartadate.formats.tables.sheets import BadRow, Sheet, column_key
 from chartadate.formats.tables.table import Table
@@ -102,6 +103,9 @@ class Catalogue:
     def _record(self, number: int, row: dict[str, str]) -> CharterRecord:
         self.characters_read += sum(map(len, row.values())) + len(row)
         cells = {field: row[column] for field, column in self.fields.items()}
+        for field in ("date", "year_min", "year_max"):
+            if isinstance(cell := cells.get(field), DateCell):
+                cells[field] = cell.typed
         for column in self.fields.values():
             row.pop(column, None)
         date, years = self._date(cells)

@@ -1,6 +1,7 @@
 """The names that catalogues give their columns, in the languages of their archives."""
 
 from collections.abc import Mapping, Sequence
+from itertools import product
 
 from chartadate.formats.records import FormatError
 from chartadate.formats.tables.sheets import column_key
@@ -9,7 +10,7 @@ from chartadate.formats.tables.sheets import column_key
 NAMES = {
     "id": "id, charter id, document id, identifier, idno, reference, ref, signatur, signature, "
     "signum, shelfmark, cote, call number, number, no, nr, nummer, numero, charter, urkunde, "
-    "signatura, sygnatura, segnatura, cota, inventarisnummer",
+    "signatura, sygnatura, segnatura, cota, inventarisnummer, num, n, uid, uuid",
     "date": "date, dating, charter date, date of issue, issue date, datum, datering, datierung, "
     "ausstellungsdatum, laufzeit, datation, datazione, datace, dato, fecha, data, "
     "year, jahr, år, année, anno, año, jaar, rok",
@@ -30,7 +31,30 @@ NAMES = {
     "year_max": "year max, not after, year to, to year, date to, end year, latest, "
     "latest year, max year, terminus ante quem",
 }
-KEYS = {field: [column_key(name) for name in names.split(",")] for field, names in NAMES.items()}
+_CHARTER = "charter document doc deed act acte charte urkunde urkunden regest brev documento"
+_TIME = "date year datum datierung jahr annee dato ar jaar fecha ano data anno"
+# Other names are a word of each of two kinds, in either order: "start_date", "N° de l'acte".
+PAIRS = {
+    "id": (
+        f"{_CHARTER} record item inventory inv catalogue",
+        "id no nr n number nummer numero ref",
+    ),
+    "date": (_TIME, f"{_CHARTER} string str text texte display label written aswritten orig range"),
+    "year_min": (_TIME, "start begin from earliest min von anfang beginn debut fra van inicio"),
+    "year_max": (_TIME, "end to until latest max bis ende fin til slut tot eind final"),
+}
+_LINKS = ("", "s", "of", "d", "de", "del", "dela", "du", "der")
+
+
+def _keys(field: str) -> list[str]:
+    pairs = list(product(*map(str.split, PAIRS.get(field, ("", "")))))
+    return [
+        *map(column_key, NAMES[field].split(",")),
+        *(link.join(words) for link in _LINKS for pair in pairs for words in (pair, pair[::-1])),
+    ]
+
+
+KEYS = {field: _keys(field) for field in NAMES}
 FIELD_OF_KEY = {key: field for field, keys in KEYS.items() for key in keys}
 
 

@@ -14,10 +14,12 @@ from chartadate.formats import limits
 from chartadate.formats.encodings import Decoder, read_json
 from chartadate.formats.limits import check_size
 from chartadate.formats.records import FormatError
+from chartadate.formats.tables.cells import DateCell
 from chartadate.formats.tables.table import CONTINUED, cell_text, unescape_formula
+from chartadate.formats.tables.workbooks import WORKBOOK_KINDS, Workbook
 
 DELIMITERS = ",;\t|"
-WORKBOOK_ENDINGS = (".xlsx", ".xlsm")
+WORKBOOK_ENDINGS = tuple(WORKBOOK_KINDS)
 HEADER_WITHIN_ROWS = 30
 TOO_LONG = f"A cell is longer than {limits.TEXT_CHARACTERS:,} characters"
 BAD_QUOTES = "A quotation mark is unclosed, or is not doubled inside a quoted cell"
@@ -66,6 +68,8 @@ class Sheet:
                 if isinstance(cells, BadRow):
                     yield number, cells
                     continue
+                if not cells:
+                    continue
                 if any(cell.strip() for cell in cells[width:]):
                     yield number, BadRow(cells[0], _too_wide(width))
                     continue
@@ -77,7 +81,7 @@ class Sheet:
                     cells[whole_position] += cells[position]
                 for position, _ in reversed(parts):
                     del cells[position]
-                cells = [cell.strip() for cell in cells]
+                cells = [cell if type(cell) is DateCell else cell.strip() for cell in cells]
                 if any(cells) and cells != self.header:
                     yield number, cells
 
@@ -92,7 +96,7 @@ def _too_wide(width: int) -> str:
 @lru_cache(maxsize=1024)
 def column_key(name: str) -> str:
     """A column's name without case, accents, spaces or punctuation."""
-    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKD", name).casefold())
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKD", name.replace("#", "no")).casefold())
 
 
 def open_sheet(
@@ -104,8 +108,6 @@ def open_sheet(
     size = path.stat().st_size
     in_workbook, encoding = path.suffix.lower() in WORKBOOK_ENDINGS, "utf-8"
     if in_workbook:
-        from chartadate.formats.tables.workbooks import Workbook  # it loads openpyxl
-
         size = (workbook := Workbook(path)).size
         readers = {name: partial(workbook.rows, name) for name in workbook.names}
     elif path.suffix.lower() == ".json":

@@ -189,6 +189,30 @@ def test_columns_of_other_names_can_be_chosen(collection, files):
     assert charter["metadata"] == {"date (other)": "2024"}
 
 
+@pytest.mark.parametrize(
+    "name", ["N°", "Nº", "№", "#", "Charter #", "N° de l'acte", "Urkunden-Nr.", "doc_id", "Inv. no"]
+)
+def test_the_usual_names_of_an_id(collection, files, name):
+    report = take_text(collection, files, f"{name},date,text\n1,1301,a")
+    assert (list(held(collection)), report.problems) == (["1"], [])
+
+
+@pytest.mark.parametrize(
+    ("header", "years"),
+    [
+        ("start_date,end_date,date_string", (1305, 1305)),
+        ("dateBegin,dateEnd,Datum der Urkunde", (1305, 1305)),
+        ("start_date,end_date,date of copy", (1300, 1310)),
+        ("Jahr von,Jahr bis,date_created", (1300, 1310)),
+        ("Date de début,Date de fin,Date du vidimus", (1300, 1310)),
+        ("start,end,birth date", None),
+    ],
+)
+def test_the_usual_names_of_dates(collection, files, header, years):
+    take_text(collection, files, f"id,{header},text\nA,1300-05-04,1310-01-02,1305 Mai 4,a")
+    assert held(collection)["A"]["years"] == years
+
+
 def test_an_unclosed_quotation_mark_is_reported(collection, files):
     report = take_text(collection, files, 'id,text\nA,a\nB,"b\nC,c\n')
     assert list(held(collection)) == ["A"]
@@ -209,7 +233,8 @@ def test_a_tsv_may_hold_bare_quotation_marks_and_empty_cells(collection, files):
         ("c.csv", "id," + ",".join(f"c{n}" for n in range(600)), "limit is 500"),
         ("c.csv", "id,text\nA," + "a" * (limits.TEXT_CHARACTERS + 1), "longer than 1,000,000"),
         ("c.xlsx", "id,text", "not an XLSX"),
-        ("c.xls", "id,text", "as XLSX or CSV"),
+        ("c.xls", "id,text", "not an XLS file"),
+        ("c.ods", "id,text", "not an ODS file"),
         ("c.json", "[" * 100_000, "nested too deeply"),
         ("c.json", "[1]", "nor a list of charters"),
         ("c.docx", "x", "cannot be imported"),

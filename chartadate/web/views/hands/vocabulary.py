@@ -106,7 +106,7 @@ def show_files(visit: Visit) -> None:
         )
         upload = st.file_uploader(
             "Spreadsheet of letter-forms",
-            ["csv", "tsv", "txt", "xlsx"],
+            ["csv", "tsv", "txt", "xlsx", "xls", "ods"],
             max_upload_size=MOST_UPLOAD_MEGABYTES,
         )
         complete = st.checkbox(
