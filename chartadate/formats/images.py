@@ -6,19 +6,19 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 from PIL.Jpeg2KImagePlugin import Jpeg2KImageFile
 
-from chartadate.formats import limits
+from chartadate.formats import limits, tiff
+from chartadate.formats.depth import eight_bit, white_level
 from chartadate.formats.records import FormatError
 
-# Pillow knows many more, some through outside programs; archives use these.
-KINDS = ("JPEG", "PNG", "TIFF", "JPEG2000", "WEBP", "BMP", "GIF")
-STRIP_ROWS = 64
+# Pillow knows many more, some through outside programs; archives use these and TIFF.
+KINDS = ("JPEG", "PNG", "JPEG2000", "WEBP", "BMP", "GIF")
 JPEG2000_STARTS = (b"\xff\x4f\xff\x51", b"\0\0\0\x0cjP  ")
 # A JPEG 2000 codestream's start, then its coding style, which gives the count of halvings.
 JPEG2000_LEVELS = re.compile(rb"\xff\x4f\xff\x51.{38,2000}?\xff\x52\x00.{6}(.)", re.DOTALL)
@@ -53,20 +53,30 @@ TOO_LARGE = f"has more than {limits.PIXELS // 1_000_000} megapixels"
 
 
 @contextmanager
-def decoding(source: Path | bytes) -> Iterator[Image.Image]:
-    """Open an image. Whatever goes wrong with it in the block becomes an ImageError."""
+def decoding(source: Path | bytes, frame: int = 0) -> Iterator[Image.Image]:
+    """Open an image, or a TIFF's frame. What goes wrong in the block becomes an ImageError."""
+    with reading(source) as file:
+        is_tiff = tiff.is_tiff(file.read(4))
+        image = tiff.open_frame(file, frame) if is_tiff else Image.open(file, formats=KINDS)
+        check_pixels(image)
+        yield image
+
+
+@contextmanager
+def reading(source: Path | bytes) -> Iterator[IO[bytes]]:
+    """Open an image's file, likewise."""
     with io.BytesIO(source) if isinstance(source, bytes) else source.open("rb") as file:
         try:
-            image = Image.open(file, formats=KINDS)
-            check_pixels(image)
-            yield image
+            yield file
         except (ImageError, MemoryError):
             raise
         except UnidentifiedImageError as error:
             raise ImageError("is corrupt, or is not JPEG, PNG, TIFF, JPEG 2000 or WebP") from error
         except Image.DecompressionBombError as error:
             raise ImageError(TOO_LARGE) from error
-        except Exception as error:  # each of Pillow's decoders fails in its own way
+        except NotImplementedError as error:
+            raise ImageError("keeps its colours in a rare way. Save it as RGB or grey") from error
+        except Exception as error:  # each decoder fails in its own way
             raise ImageError("is corrupt or cut short") from error
 
 
@@ -87,7 +97,7 @@ def read_grey(source: Path | bytes, longest: int | None = None) -> NDArray[np.ui
 
 
 def upright_size(image: Image.Image) -> tuple[int, int]:
-    """The size as it is shown. Pillow has turned a TIFF's already."""
+    """The size as it is shown. A TIFF's has been turned already."""
     sideways = image.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
     return (image.height, image.width) if sideways and image.format != "TIFF" else image.size
 
@@ -100,7 +110,7 @@ def upright(image: Image.Image, longest: int | None = None, *, grey: bool = Fals
     )
     image.load()
     ImageOps.exif_transpose(image, in_place=True)
-    picture = _eight_bit(image)
+    picture = _flattened(image)
     mode = "L" if grey or picture.mode == "L" else "RGB"
     if picture.mode != mode:
         picture = picture.convert(mode)
@@ -109,26 +119,11 @@ def upright(image: Image.Image, longest: int | None = None, *, grey: bool = Fals
     return picture.copy() if picture is image else picture  # a plain picture, free of its file
 
 
-def _rescaled(image: Image.Image) -> Image.Image:
-    """Deep grey as 8 bits, a strip at a time, since a whole scan in floats takes gigabytes."""
-    tops = range(0, image.height, STRIP_ROWS)
-
-    def strip(top: int) -> NDArray[np.float32]:
-        part = image.crop((0, top, image.width, min(top + STRIP_ROWS, image.height)))
-        return np.nan_to_num(np.asarray(part, dtype=np.float32), posinf=0)
-
-    # Scanners put 8 to 16 bits in these, so the brightest pixel tells the scale.
-    brightest = max(float(strip(top).max()) for top in tops)
-    white = next((level for level in (1, 255, 4095, 65535) if brightest <= level), brightest)
-    grey = np.empty((image.height, image.width), np.uint8)
-    for top in tops:
-        grey[top : top + STRIP_ROWS] = (strip(top) * (255 / white) + 0.5).clip(0, 255)
-    return Image.fromarray(grey)
-
-
-def _eight_bit(image: Image.Image) -> Image.Image:
+def _flattened(image: Image.Image) -> Image.Image:
+    """In 8 bits, on white."""
     if image.mode.startswith(("I", "F")):
-        return _rescaled(image)
+        samples = np.asarray(image)
+        return Image.fromarray(eight_bit(samples, white_level(samples)))
     if image.has_transparency_data:
         paper = Image.new("RGB", image.size, "white")
         ink = image.convert("RGBA")

@@ -1,15 +1,15 @@
 """An image file as checked pages: one for a JPEG, perhaps several for a TIFF or a PDF."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from PIL import ExifTags, Image, ImageFilter
+from PIL import Image, ImageFilter
 
-from chartadate.formats import images, limits
+from chartadate.formats import images, limits, tiff
 from chartadate.formats.images import ImageError
 
 ENDINGS = (
@@ -50,18 +50,9 @@ def read_pages(content: bytes) -> Iterator[PageFile]:
         yield PageFile(page, *size, blank)
 
 
-def cut_out(content: bytes, region: Sequence[float], rotation: float) -> bytes:
-    """A region of a picture, its edges given as shares, turned clockwise by `rotation` degrees."""
-    with images.decoding(content) as image:
-        picture = images.upright(image)
-        if region:
-            left, top, right, bottom = (min(share, 1) for share in region)
-            width, height = picture.size
-            picture = picture.crop((left * width, top * height, right * width, bottom * height))
-        picture = picture.rotate(
-            -rotation, Image.Resampling.BICUBIC, expand=True, fillcolor="white"
-        )
-        return images.encoded(picture, "JPEG", quality=95)
+def is_plain_tiff(content: bytes) -> bool:
+    with images.reading(content) as file:
+        return tiff.plain_frame(file) is not None
 
 
 def is_blank(grey: Image.Image) -> bool:
@@ -78,40 +69,16 @@ def _check_page_count(count: int) -> None:
 
 
 def _frames(content: bytes) -> Iterator[bytes]:
-    with images.decoding(content) as image:
-        frames = _page_frames(image) if image.format == "TIFF" else [0]
+    with images.reading(content) as file:
+        frames = tiff.page_frames(file) if tiff.is_tiff(content) else [0]
+    _check_page_count(len(frames))
     if frames == [0]:
         yield content
         return
     for frame in frames:
-        with images.decoding(content) as image:
-            image.seek(frame)
-            images.check_pixels(image)
+        with images.decoding(content, frame) as image:
             page = images.encoded(images.upright(image), "PNG", compress_level=1)
         yield page
-
-
-def _page_frames(image: Image.Image) -> list[int]:
-    """A TIFF's frames without its thumbnails, masks and pyramid levels."""
-    sizes = {}
-    for frame in range(limits.PAGES_OF_A_CHARTER + 1):
-        try:
-            image.seek(frame)
-        except EOFError:
-            break
-        _check_page_count(frame + 1)
-        reduced_or_mask = image.getexif().get(ExifTags.Base.NewSubfileType, 0) & 0b101
-        if not reduced_or_mask:
-            sizes[frame] = image.size
-    if not sizes:
-        return [0]
-    width, height = max(sizes.values(), key=max)
-
-    def is_small_copy(w: int, h: int) -> bool:
-        same_shape = abs(w * height - h * width) <= 2 * max(width, height)
-        return w <= width / 2 + 1 and (same_shape or max(w, h) <= 256) and w < width
-
-    return [frame for frame, size in sizes.items() if not is_small_copy(*size)]
 
 
 def _pdf_pages(content: bytes) -> Iterator[bytes]:

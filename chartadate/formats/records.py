@@ -121,7 +121,3 @@ Reading = CharterRecord | Problem
 
 def is_address(source: str) -> bool:
     return source.lower().startswith(("http://", "https://"))
-
-
-def web_image(address: str) -> WebImage:
-    return WebImage(address)

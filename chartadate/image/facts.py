@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from chartadate.arrays import Floats
 
 # Raise it whenever a page would measure differently, so that cached features are made again.
-IMAGE_VERSION = 5
+IMAGE_VERSION = 6
 
 # A short word or two; but a few lines for a negative, since most light shapes are not writing.
 LEAST_OUTLINE = 50
@@ -35,7 +35,7 @@ class PageFacts(NamedTuple):
     centre_y: float
     clarity: float  # see Script
     negative: float  # 1 if the marks are light on a dark ground
-    sideways: float = 0.0  # 1 if there is writing only when the image is turned
+    turns: float = 0.0  # the clockwise quarter turns that bring the writing upright
 
     @property
     def blank(self) -> bool:
@@ -73,8 +73,6 @@ def page_problem(features: PageFeatures) -> str:
         return "the photograph is missing or damaged"
     if facts.blank:
         return "the page is blank"
-    if facts.sideways:
-        return "no handwriting was found the right way up (the image seems to lie on its side)"
     return "no handwriting was found"
 
 

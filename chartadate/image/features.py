@@ -1,16 +1,15 @@
 """All that is measured on one page alone."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from chartadate.arrays import Grey, evenly
-from chartadate.image import strokes
+from chartadate.arrays import Floats, Grey, evenly
+from chartadate.image import bearing, strokes
 from chartadate.image.edges import shape_contexts, stroke_edges
 from chartadate.image.facts import PageFacts, PageFeatures
-from chartadate.image.geometry import at_most
+from chartadate.image.geometry import at_most, quarter_turned
 from chartadate.image.patches import mean_patches
 from chartadate.image.sameness import fingerprints
 from chartadate.image.script import EDGE_LEVEL, MINIM_HEIGHT, Script, standard_script
@@ -28,10 +27,10 @@ PAPER_PIXELS = 1_500_000
 
 def measure_page(grey: Grey, minim_height: float | None = None) -> PageFeatures:
     """The features of the default recipe and of hand matching; see `find_layout` for the height."""
-    writing = _find_writing(grey, minim_height)
+    writing = _find_upright(grey, minim_height)
     script, points = writing.script, writing.points
     return {
-        **_shared_features(grey, writing),
+        **_shared_features(writing),
         **mean_patches(script.ink, points.ahead()),
         "traits": strokes.traits(script, points[evenly(len(points), TRAIT_POINTS)]),
     }
@@ -39,9 +38,10 @@ def measure_page(grey: Grey, minim_height: float | None = None) -> PageFeatures:
 
 def measure_page_as_paper(grey: Grey) -> PageFeatures:
     """The paper's cloud of shape contexts."""
-    edges = stroke_edges(at_most(grey, PAPER_PIXELS))
+    writing = _find_upright(grey)
+    edges = stroke_edges(at_most(writing.photograph, PAPER_PIXELS))
     return {
-        **_shared_features(grey, _find_writing(grey)),
+        **_shared_features(writing),
         "shape_contexts": shape_contexts(edges, MOST_POINTS),
     }
 
@@ -60,10 +60,31 @@ def edge_overlay(grey: Grey) -> NDArray[np.uint8]:
 
 @dataclass(frozen=True)
 class _Writing:
+    photograph: Grey
     layout: Layout
     script: Script
     points: Outlines
+    bends: Floats
     facts: PageFacts
+
+
+def _find_upright(photograph: Grey, minim_height: float | None = None) -> _Writing:
+    """The writing of the page turned upright. Its facts still point into the page as it lies."""
+    writing, turns = _find_writing(photograph), 0
+    if not bearing.is_plainly_upright(writing.facts, writing.bends):
+        right = _find_writing(quarter_turned(photograph, 1))
+        if bearing.is_sideways(writing.facts, right.facts):
+            left = _find_writing(quarter_turned(photograph, 3))
+            leftwards = bearing.uprightness(left.bends) > bearing.uprightness(right.bends)
+            best = (left, 3) if leftwards and left.facts.written else (right, 1)
+            if bearing.is_lettering(best[0].facts, best[0].bends):
+                writing, turns = best
+    if minim_height is not None:
+        writing = _find_writing(writing.photograph, minim_height)
+    x, y = writing.facts.centre_x, writing.facts.centre_y
+    x, y = {0: (x, y), 1: (y, 1 - x), 3: (1 - y, x)}[turns]
+    facts = writing.facts._replace(height=len(photograph), centre_x=x, centre_y=y, turns=turns)
+    return replace(writing, facts=facts)
 
 
 def _find_writing(photograph: Grey, minim_height: float | None = None) -> _Writing:
@@ -87,16 +108,13 @@ def _find_writing(photograph: Grey, minim_height: float | None = None) -> _Writi
         negative=grey is not photograph,
     )
     points = outlines.smoothed()[written[evenly(len(written), MOST_POINTS)]]
-    return _Writing(layout, script, points, facts)
+    return _Writing(photograph, layout, script, points, strokes.bends(points), facts)
 
 
-def _shared_features(grey: Grey, writing: _Writing) -> dict[str, NDArray]:
+def _shared_features(writing: _Writing) -> dict[str, NDArray]:
     """What either recipe needs to judge a page and to find its duplicates."""
-    facts = writing.facts
-    if not facts.written and not facts.blank:
-        facts = facts._replace(sideways=_find_writing(cv2.transpose(grey)).facts.written)
     return {
-        "facts": np.array(facts),
-        "bends": strokes.bends(writing.points),
-        **fingerprints(grey, writing.layout),
+        "facts": np.array(writing.facts),
+        "bends": writing.bends,
+        **fingerprints(writing.photograph, writing.layout),
     }

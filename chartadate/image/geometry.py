@@ -23,6 +23,11 @@ def resized(picture: NDArray, shape: tuple[int, ...]) -> NDArray:
     return cv2.resize(picture, shape[::-1])
 
 
+def quarter_turned(picture: NDArray, turns: int) -> NDArray:
+    """Clockwise."""
+    return np.ascontiguousarray(np.rot90(picture, -turns))
+
+
 def turned(picture: NDArray, slope: float) -> NDArray:
     """The picture turned about its centre, so that lines of this slope are level."""
     height, width = picture.shape

@@ -48,7 +48,7 @@ class Finder:
         path = Path(os.path.normpath(folder / name))
         try:
             # Judged by its spelling first, so that nothing outside is so much as looked at.
-            if not self._inside(path) or not (found := self._spelled_on_disk(path)):
+            if not self._inside(path) or not (found := self._spelled_on_disk(path, folder)):
                 return None
             if not found.is_file() or (self.fence and not self._inside(found.resolve())):
                 return None
@@ -61,14 +61,21 @@ class Finder:
     def _inside(self, path: Path) -> bool:
         return self.fence is None or path.is_relative_to(self.fence)
 
-    def _spelled_on_disk(self, path: Path) -> Path | None:
-        if path.exists():
+    def _spelled_on_disk(self, path: Path, folder: Path) -> Path | None:
+        """As a listing has it. A disk that ignores case would open one file under many paths."""
+        if folder.parts[: len(path.parts)] == path.parts or not path.name:
             return path
-        if len(path.parts) > 100 or not (parent := self._spelled_on_disk(path.parent)):
+        if len(path.parts) > 100 or not (parent := self._spelled_on_disk(path.parent, folder)):
             return None
-        name = self._listing(parent).get(name_key(path.name))
-        return parent / name if name else None
+        names = self._listing(parent)
+        name = names.get(path.name) or names.get(name_key(path.name))
+        return parent / (name or path.name)  # which may still be there, if it is only unlisted
 
 
 def _listing(folder: Path) -> dict[str, str]:
-    return {name_key(path.name): path.name for path in folder.iterdir()}
+    """Each name, under itself and under its key. A folder on the way may forbid listing."""
+    try:
+        names = os.listdir(folder)  # noqa: PTH208
+    except OSError:
+        return {}
+    return {name_key(name): name for name in names} | {name: name for name in names}

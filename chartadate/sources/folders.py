@@ -2,21 +2,37 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
-from chartadate.formats import plain_text
-from chartadate.formats.encodings import Decoder, read_text
+from chartadate.formats import iiif, limits, plain_text
+from chartadate.formats.encodings import Decoder, read_json, read_text
+from chartadate.formats.iiif.values import starts_as_json_object
 from chartadate.formats.pages import ENDINGS
 from chartadate.formats.records import CharterRecord, FormatError, ImageFile, Problem, Reading
 from chartadate.formats.tables.columns import is_known
 from chartadate.progress import Progress, stage
 from chartadate.sources.finder import Finder, is_hidden, name_key
-from chartadate.sources.leaves import Leaf, gather_leaves, is_page_number, natural_order
+from chartadate.sources.leaves import (
+    Leaf,
+    SidesRecord,
+    gather_leaves,
+    is_page_number,
+    natural_order,
+    other_side,
+    side_of,
+)
 
 ABOUT_THE_FOLDER = re.compile(
     r"(readme|licen[cs]e|copying|liesmich|lisezmoi|mets|log)(\.(txt|md|rst|html|xml|pdf))?"
+)
+LAYOUT_FOLDERS = ("page", "alto")  # Transkribus keeps the XML in these, beside the images
+ABOUT_THE_DOCUMENT = ("metadata.xml", "doc.xml")  # and these beside them
+UNNAMED_SIDE = (
+    "It was passed over, since only its other side is named. Add it to that charter's images."
 )
 
 
@@ -30,6 +46,7 @@ class Place:
     finder: Finder
     in_zip: bool = False
     nameless: bool = False  # `name` is made up, and belongs in an id only as a last resort
+    recurring: set[str] = field(default_factory=set)  # names of documents in several folders
 
     def label_of(self, path: Path) -> str:
         inner = path.relative_to(self.root).as_posix()
@@ -56,6 +73,8 @@ class Place:
                 subfolders.clear()
                 continue
             subfolders[:] = [name for name in subfolders if not is_hidden(name)]
+            if any(name.lower() in LAYOUT_FOLDERS for name in subfolders):
+                names = [name for name in names if name.lower() not in ABOUT_THE_DOCUMENT]
             wanted = (
                 n for n in names if not is_hidden(n) and not ABOUT_THE_FOLDER.fullmatch(n.lower())
             )
@@ -65,6 +84,23 @@ class Place:
 
 def _raise(error: OSError) -> None:
     raise error
+
+
+def head_of(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(1000)
+
+
+def holds_iiif(path: Path) -> bool:
+    """A .json file is taken at its word, so that what is wrong with it gets reported."""
+    if not starts_as_json_object(head_of(path)):
+        return False
+    try:
+        return path.suffix.lower() == ".json" or iiif.is_iiif(
+            read_json(path, limits.MANIFEST_BYTES)
+        )
+    except FormatError:
+        return False
 
 
 def is_loose(path: Path, decoder: Decoder) -> bool:
@@ -78,7 +114,7 @@ def is_loose(path: Path, decoder: Decoder) -> bool:
         return True  # reported when its charter is read
     cells = ([cell.strip('" ') for cell in re.split(r"[\t;,]", line)] for line in first_lines)
     is_table = any(sum(map(is_known, set(row))) >= 2 for row in cells)
-    return not is_table and not plain_text.has_headings(path, decoder)
+    return not is_table and not plain_text.has_headings(path, decoder) and not holds_iiif(path)
 
 
 def read_folder(
@@ -96,9 +132,11 @@ def read_folder(
         raise FormatError("There are no files here to import.")
     claimed = place.finder.claimed = set()
     leaves = gather_leaves(loose)
-    by_name = {name_key(leaf.stem): leaf for leaf in leaves if not leaf.ambiguous}
+    by_name = _by_name([leaf for leaf in leaves if not leaf.ambiguous])
     by_image = {image: leaf for leaf in leaves for image in leaf.images}
     documents = sorted(_without_second_layouts(described), key=natural_order)
+    stems = Counter(stem for _, stem in {(p.parent, name_key(p.stem)) for p in documents})
+    place.recurring.update(stem for stem, uses in stems.items() if uses > 1)
     count = len(documents) + (len(leaves) if not documents else 0)
     for done, path in enumerate(documents):
         for reading in read_file(path, place, stage(progress, done / count, (done + 1) / count)):
@@ -114,6 +152,25 @@ def read_folder(
             progress(done / count, "Reading the images")
         if claimed.isdisjoint([*leaf.images, *leaf.texts, *leaf.spares]):
             yield _record(leaf, place, decoder)
+        elif len(leaf.images) > 1:
+            for image in _unnamed_sides(leaf, claimed):
+                yield Problem(place.label_of(image), None, "", UNNAMED_SIDE, left_out=False)
+
+
+def _unnamed_sides(leaf: Leaf, claimed: set[Path]) -> list[Path]:
+    named = {name_key(path.stem) for path in (*leaf.images, *leaf.spares) if path in claimed}
+    return [image for image in leaf.images if name_key(image.stem) not in named]
+
+
+def _by_name(leaves: list[Leaf]) -> dict[str, Leaf]:
+    """The leaves by the ids that a catalogue may give them: 12 is also a lone 12_r."""
+    sides = ((side_of(leaf.stem), leaf) for leaf in leaves if leaf.images)
+    rectos = {
+        name_key(side.leaf): leaf
+        for side, leaf in sides
+        if side and side.leaf and not side.is_verso
+    }
+    return rectos | {name_key(leaf.stem): leaf for leaf in leaves}
 
 
 def _without_second_layouts(paths: list[Path]) -> list[Path]:
@@ -152,7 +209,11 @@ def _record(leaf: Leaf, place: Place, decoder: Decoder) -> Reading:
     recurs = leaf.ambiguous or is_page_number(leaf.stem)
     folder = place.folder_name(leaf.folder) if recurs else ""
     spares = ", ".join(path.name for path in leaf.spares)
-    record = CharterRecord(
+    kind: Callable[..., CharterRecord] = CharterRecord
+    if leaf.images and all(side_of(image.stem) for image in leaf.images):
+        beside = other_side(leaf.images[0], place.finder) if len(leaf.images) == 1 else None
+        kind = partial(SidesRecord, beside=beside, homeless=place.nameless and folder == place.name)
+    record = kind(
         f"{folder}/{leaf.stem}" if recurs and leaf.folder != place.root else leaf.stem,
         images=_images(leaf),
         note=f"Taken for the same picture, and so not imported: {spares}." if spares else "",

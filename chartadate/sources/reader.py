@@ -25,7 +25,7 @@ from chartadate.formats.xml.divisions import Divisions
 from chartadate.progress import Progress, stage
 from chartadate.sources import zips
 from chartadate.sources.finder import Finder
-from chartadate.sources.folders import Place, is_loose, read_folder
+from chartadate.sources.folders import Place, head_of, holds_iiif, is_loose, read_folder
 from chartadate.sources.xml_files import XmlFile
 
 if TYPE_CHECKING:
@@ -108,7 +108,8 @@ class SourceReader:
             raise FormatError("There is no such file or folder.")
 
     def _single_file(self, path: Path, place: Place, progress: Progress) -> Iterator[Reading]:
-        if is_loose(path, self.decoder) and not _holds_iiif(path):
+        path = place.finder.find(path.parent, path.name) or path  # as it is spelled on disk
+        if is_loose(path, self.decoder):
             text = place.finder.find(path.parent, f"{path.stem}.txt")
             return read_folder(place, {path, text or path}, self._file, self.decoder, progress)
         return self._file(path, place, progress)
@@ -126,7 +127,7 @@ class SourceReader:
         step = f"Reading {path.name}"
         if ending == ".zip":
             yield from self._zip(path, place, progress)
-        elif _holds_iiif(path):
+        elif holds_iiif(path):
             yield from self._iiif(path, label, progress)
         elif ending in DOCUMENT_ENDINGS:
             file = XmlFile(path, place, self.divisions, self._id_owners)
@@ -213,7 +214,7 @@ class SourceReader:
         if is_register:
             path = path.rename(folder / "sdhk.csv")
             yield from self._table(path, "SDHK", Finder(folder), progress, photographs=True)
-        elif starts_as_json_object(_head(path)):
+        elif starts_as_json_object(head_of(path)):
             yield from self._iiif(path, address, progress)
         elif ending:
             path = path.rename(folder / f"{Path(name).stem}{ending}")
@@ -227,25 +228,8 @@ class SourceReader:
             )
 
 
-def _head(path: Path) -> bytes:
-    with path.open("rb") as file:
-        return file.read(1000)
-
-
-def _holds_iiif(path: Path) -> bool:
-    """A .json file is taken at its word, so that what is wrong with it gets reported."""
-    if not starts_as_json_object(_head(path)):
-        return False
-    try:
-        return path.suffix.lower() == ".json" or iiif.is_iiif(
-            read_json(path, limits.MANIFEST_BYTES)
-        )
-    except FormatError:
-        return False
-
-
 def _ending_by_content(path: Path) -> str:
-    head = _head(path).lstrip(b"\xef\xbb\xbf \t\r\n")
+    head = head_of(path).lstrip(b"\xef\xbb\xbf \t\r\n")
     return next((ending for start, ending in ENDING_OF_START.items() if head.startswith(start)), "")
 
 

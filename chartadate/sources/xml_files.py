@@ -77,7 +77,7 @@ class XmlFile:
         if all(file.path or file.title for file in files):
             return replace(record, images=tuple(files))
         if all(records.is_address(where) for where, _ in pages):
-            return replace(record, web_images=tuple(records.web_image(where) for where, _ in pages))
+            return replace(record, web_images=tuple(records.WebImage(where) for where, _ in pages))
         missing = ", ".join(f"'{file.name}'" for file in files if not file.path)
         found = tuple(file for file in files if file.path)
         note = f"{record.note} These images were not found: {missing}.".lstrip()

@@ -28,6 +28,8 @@ from chartadate.store.collection import Collection
 from chartadate.store.files import cache_folder, charters_showing, image_path, replacing
 from chartadate.workflows.dating.explaining import edge_picture
 
+# Raise it whenever a file would decode to another picture.
+TILES_VERSION = 2
 TILE = 1022
 OVERLAP = 1
 OVERVIEW_LEVEL = 11  # level n is at most 2**n pixels a side
@@ -132,7 +134,7 @@ class TiledImage:
 
     def _cached(self, name: str, write: Callable[[Path], object]) -> Path:
         folder = cache_folder(self.collection) / "tiles" / self.image_hash[:2]
-        path = folder / f"{self.image_hash}.{name}"
+        path = folder / f"{self.image_hash}-{TILES_VERSION}.{name}"
         with suppress(OSError):
             os.utime(path)  # marks it as used
             return path

@@ -85,6 +85,11 @@ def test_a_tiffs_frames_are_pages_and_its_thumbnails_are_not():
     assert difference(scans[0].content) == difference(scans[1].content, second) == 0
 
 
+def test_12_bits_in_a_png_are_not_dark():
+    for bits in (10, 12, 14):
+        assert difference(saved(Image.fromarray(GREY.astype(np.uint16) << bits - 8), "PNG")) < 1
+
+
 def test_a_pdfs_pages_come_at_the_resolution_of_their_scans():
     more = [page_picture(1, (300, 400))]
     scans = list(

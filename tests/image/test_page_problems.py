@@ -19,11 +19,10 @@ from tests.support.sheets import measured, real_pages, rescanned, written
 
 
 @pytest.mark.parametrize("measure", [measure_page, measure_page_as_paper])
-def test_blank_written_and_sideways_pages_are_told_apart(measure):
+def test_blank_and_written_pages_are_told_apart(measure):
     shaded = np.linspace(150, 230, 500) + np.random.default_rng(0).normal(0, 2, (400, 500))
     assert page_problem(measure(shaded.astype(np.uint8))) == "the page is blank"
     assert page_problem(measure(written(0))) == ""
-    assert "on its side" in page_problem(measure(np.rot90(written(0))))
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,14 @@
 import io
+import os
 import zipfile
+from pathlib import Path
 
 import pytest
 
 from chartadate.access.roles import OPERATOR
 from chartadate.errors import ChartadateError
 from chartadate.formats import limits
+from chartadate.sources.finder import name_key
 from chartadate.workflows.importing.imports import ImportRequest, import_job, preview_import
 from tests.support.catalogues import (
     held,
@@ -167,3 +170,36 @@ def test_numbered_uploads_are_known_again_by_their_scans(collection):
     import_upload(collection, {"2.jpg": page_bytes(3)})
     import_upload(collection, {"2.txt": "added later"})
     assert contents(collection)["2"] == ("added later", ["2.jpg"])
+
+
+@pytest.fixture
+def disk_that_ignores_case(monkeypatch, files):
+    """As on macOS: any spelling opens a file, and a listing gives the true one."""
+    listdir = os.listdir
+
+    def true_spelling(path):
+        if isinstance(path, int) or files not in (path := Path(path)).parents:
+            return path
+        folder = true_spelling(path.parent)
+        names = {name_key(name): name for name in listdir(folder)}
+        return folder / names.get(name_key(path.name), path.name)
+
+    for owner, name in ((os, "stat"), (os, "listdir"), (Path, "open")):
+        real = getattr(owner, name)
+        monkeypatch.setattr(
+            owner, name, lambda path, *a, real=real, **k: real(true_spelling(path), *a, **k)
+        )
+
+
+def test_an_image_named_in_another_case_is_no_second_charter(collection, files, request):
+    entries = {"c.csv": "id,image\nA,scans/img_7.jpg\nB,SCANS/ga\u030ava.jpg"}
+    entries |= {"Scans/IMG_7.JPG": page_bytes(1), "Scans/Gåva.jpg": page_bytes(2)}
+    entries |= {
+        "p.xml": '<PcGts><Page imageFilename="deed.jpg"/></PcGts>',
+        "DEED.JPG": page_bytes(),
+    }
+    write_files(files, entries)
+    request.getfixturevalue("disk_that_ignores_case")
+    assert (files / "scans" / "img_7.jpg").is_file()
+    assert take(collection, files).problems == []
+    assert sorted(held(collection)) == ["A", "B", "files/p"]

@@ -32,7 +32,7 @@ ROUTES = _table(
     {
         ANYONE: "/health /assets /api/sign-in /api/sign-up /api/reset /api/sign-out /api/signed-in",
         IMAGES: """
-            /images/{image}/{longest:int}.jpg
+            /images/{image}/{longest:int}.jpg /images/{image}/rotation
             /images/{image}/tiles/{level:int}/{column:int}_{row:int}.jpg
         """,
         RESULTS: "/report /edges/{image}.jpg",

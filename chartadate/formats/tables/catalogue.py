@@ -155,7 +155,7 @@ class Catalogue:
         if names and len(given := names.split("|")) == len(files):
             files = [replace(file, title=name) for file, name in zip(files, given, strict=True)]
         return tuple(files), tuple(
-            records.web_image(entry) for entry in entries if records.is_address(entry)
+            WebImage(entry) for entry in entries if records.is_address(entry)
         )
 
 

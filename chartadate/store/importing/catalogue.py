@@ -3,7 +3,7 @@
 import json
 import sqlite3
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import astuple, dataclass, field
 from sqlite3 import Connection
 from typing import Any, NamedTuple
@@ -118,17 +118,49 @@ def identify(db: Connection, entry: CatalogueEntry, practice: bool) -> tuple[str
     if not (in_folder := _find(db, long, practice)).vacant:
         return long, in_folder
     if entry.pages:
-        sql = "SELECT reference FROM pages JOIN charters ON id = charter_id WHERE image_hash = ?"
-        for (name,) in db.execute(sql, [entry.pages[0].image_hash]).fetchall():
-            if name.rpartition("/")[2] == short and not (old := _find(db, name, practice)).vacant:
-                return name, old
+        showing = _showing(db, entry.pages[0].image_hash)
+        namesakes = [name for name in showing if name.rpartition("/")[2] == short]
+        if same := next(_holding(db, namesakes, practice), None):
+            return same
     old = _find(db, short, practice)
-    clashes = (entry.pages and old.values["pages"]) or (
-        entry.fields.get("text") and old.values["text"]
-    )
+    text = entry.fields.get("text")
+    if text and text == old.values["text"] and not (old.folder or old.vacant or entry.pages):
+        return short, old  # it came in before its name was known to recur
+    clashes = (entry.pages and old.values["pages"]) or (text and old.values["text"])
     folder = "" if old.vacant else old.folder
     free = short == entry.reference and not (clashes and folder)
     return (short, old) if free or folder == entry.folder else (long, in_folder)
+
+
+def _showing(db: Connection, image_hash: str) -> list[str]:
+    sql = "SELECT reference FROM pages JOIN charters ON id = charter_id WHERE image_hash = ?"
+    return [name for (name,) in db.execute(sql, [image_hash])]
+
+
+def _holding(db: Connection, ids: list[str], practice: bool) -> Iterator[tuple[str, HeldCharter]]:
+    return ((name, held) for name in ids if not (held := _find(db, name, practice)).vacant)
+
+
+def holding_image(
+    db: Connection, image_hash: str, practice: bool
+) -> Iterator[tuple[str, HeldCharter]]:
+    return _holding(db, _showing(db, image_hash), practice)
+
+
+def holding_ids(
+    db: Connection, ids: list[str], practice: bool
+) -> Iterator[tuple[str, HeldCharter]]:
+    """The charters that have any of these ids, in their order."""
+    sql = """SELECT reference FROM json_each(?) CROSS JOIN charters
+        ON practice = ? AND reference = value"""
+    return _holding(db, [name for (name,) in db.execute(sql, [as_json(ids), practice])], practice)
+
+
+def recurs(db: Connection, reference: str) -> bool:
+    """Whether another folder's file had this name too, and so got a longer id."""
+    sql = """SELECT 1 FROM origins JOIN charters ON id = charter_id
+        WHERE reference = folder || '/' || ? AND NOT taken_back"""
+    return db.execute(sql, [reference]).fetchone() is not None
 
 
 def plan_entry(entry: CatalogueEntry, held: HeldCharter, *, public_only: bool) -> ImportPlan:

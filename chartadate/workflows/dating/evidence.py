@@ -12,7 +12,7 @@ import numpy as np
 from chartadate.batches import batched
 from chartadate.dating.evidence import Evidence, Recipe
 from chartadate.errors import ChartadateError
-from chartadate.image.facts import IMAGE_VERSION, LOST, PageFeatures
+from chartadate.image.facts import IMAGE_VERSION, LOST, PageFeatures, facts_of
 from chartadate.progress import Progress, silent
 from chartadate.store.cache import Cache, key_of
 from chartadate.store.charters import (
@@ -116,6 +116,12 @@ def _measure_stored(collection: Collection, image_hash: str, recipe: str) -> Pag
 
 def page_cache(collection: Collection, recipe: str = Recipe.DEFAULT) -> Cache:
     return Cache(collection, f"pages-{recipe}-{IMAGE_VERSION}")
+
+
+def known_turns(collection: Collection, image_hash: str) -> int:
+    """The clockwise quarter turns that bring a page upright; none until it has been measured."""
+    features = page_cache(collection).read([image_hash]).get(image_hash)
+    return int(facts_of(features).turns) if features else 0
 
 
 def measure_images(

@@ -22,7 +22,7 @@ from chartadate.workflows.dating.evidence import measure_images
 from chartadate.workflows.hands.comparing import Comparison
 from chartadate.workflows.hands.index import current_index
 from chartadate.workflows.hands.letterforms import descriptions_of
-from chartadate.workflows.hands.parts import cut_out
+from chartadate.workflows.hands.parts import upright_part
 from chartadate.workflows.permissions import admit
 
 # Raise it whenever the same features would be divided differently.
@@ -102,7 +102,7 @@ def paper_measures(
     parts = {key: (Crop(image), share) for key, image, share in rows}
 
     def measure(key: str) -> dict[str, Floats]:
-        found = stokes_measures(*cut_out(collection, *parts[key])).measures
+        found = stokes_measures(*upright_part(collection, *parts[key])).measures
         return {name: np.sqrt(found[name].ravel(), dtype="f4") for name in MEASURES}
 
     pages = measure_images(_paper_cache(collection), parts, measure, progress)

@@ -24,7 +24,7 @@ from chartadate.store.hands import attribution as store
 from chartadate.vectors import cosine_distances, neighbours
 from chartadate.workflows.hands.attribution import known_hands
 from chartadate.workflows.hands.index import current_index, legible_pages
-from chartadate.workflows.hands.parts import cut_out, part_features
+from chartadate.workflows.hands.parts import part_features, upright_part
 from chartadate.workflows.hands.specimens import Specimen, located_specimens
 from chartadate.workflows.permissions import admit
 
@@ -134,7 +134,7 @@ def _place(index: HandIndex, pages: Sequence[PageFeatures]) -> Writing:
 
 @lru_cache(maxsize=32)
 def _paper_measures(collection: Collection, crop: Crop, minim_share: float | None) -> HandMeasures:
-    return stokes_measures(*cut_out(collection, crop, minim_share))
+    return stokes_measures(*upright_part(collection, crop, minim_share))
 
 
 @lru_cache(maxsize=1)

@@ -10,9 +10,11 @@ from chartadate.formats.images import read_grey
 from chartadate.hands.samples import Crop
 from chartadate.image.facts import IMAGE_VERSION, PageFeatures
 from chartadate.image.features import LONGEST_SIDE, measure_page
+from chartadate.image.geometry import quarter_turned
 from chartadate.store.cache import Cache, key_of
 from chartadate.store.collection import Collection
 from chartadate.store.files import image_path
+from chartadate.workflows.dating.evidence import known_turns
 
 
 def cut_out(
@@ -26,6 +28,13 @@ def cut_out(
     top, left = min(int(y * rows), rows - 1), min(int(x * columns), columns - 1)
     part = grey[top : top + math.ceil(height * rows), left : left + math.ceil(width * columns)]
     return np.ascontiguousarray(part), minim_share and max(minim_share * rows, 2)
+
+
+def upright_part(
+    collection: Collection, crop: Crop, minim_share: float | None
+) -> tuple[Grey, float | None]:
+    grey, minim_height = cut_out(collection, crop, minim_share)
+    return quarter_turned(grey, known_turns(collection, crop.image_hash)), minim_height
 
 
 def part_features(

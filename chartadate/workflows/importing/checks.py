@@ -3,6 +3,7 @@
 import hashlib
 import re
 import unicodedata
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -13,12 +14,13 @@ from chartadate.formats.encodings import UNREADABLE, tidy
 from chartadate.formats.records import CharterRecord, FormatError, ImageFile
 from chartadate.formats.tables.catalogue import as_details
 from chartadate.formats.traditions import tradition_of
+from chartadate.sources.leaves import SidesRecord
 from chartadate.store.collection import Collection
 from chartadate.store.files import image_path, is_sound
 from chartadate.store.importing import catalogue
 from chartadate.store.importing.catalogue import CatalogueEntry, NamedImage, SavedImage
 from chartadate.workflows.importing.peoples_work import with_decisions
-from chartadate.workflows.importing.stored_images import named_pages, save_pages
+from chartadate.workflows.importing.stored_images import file_key, named_pages, save_pages
 
 FIELDS = ("date", "text", "language", "place", "hand", "group", "tradition")
 GARBLED = f"Some letters are unreadable, and stand as {UNREADABLE}."
@@ -36,6 +38,7 @@ class Checked:
     faults: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     new_files: dict[str, list[SavedImage]] = field(default_factory=dict)
+    beside: str = ""  # the hash of a lone side's other side
 
 
 def tidy_reference(reference: str) -> str:
@@ -78,6 +81,9 @@ class Checker:
             checked.faults.append(str(error))
             metadata[records.DATE_AS_WRITTEN] = fields.pop("date")
         pages = self._pages(checked, has_text=bool(fields.get("text")))
+        if isinstance(record, SidesRecord) and record.beside:
+            with suppress(FormatError):
+                checked.beside = hashlib.sha256(self._read(record.beside)).hexdigest()
         origin = record.folder, record.web_images, record.exported
         entry = CatalogueEntry(reference, fields, years, pages, metadata, *origin)
         try:
@@ -117,7 +123,7 @@ class Checker:
 
     def _save(self, image: Path | bytes | ImageFile, checked: Checked) -> list[SavedImage]:
         content = image if isinstance(image, bytes) else self._read(image)
-        file_hash = hashlib.sha256(content).hexdigest()
+        file_hash = file_key(content)
         known = self.collection.read(catalogue.images_of_file, file_hash)
         if known and all(is_sound(self.collection, page.image_hash, content) for page in known):
             return known

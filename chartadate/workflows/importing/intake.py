@@ -12,6 +12,7 @@ from sqlite3 import Connection
 from chartadate.access.roles import Actor, Role
 from chartadate.errors import ChartadateError
 from chartadate.formats.records import PRACTICE_MARK, CharterRecord, ImageFile, Problem, Reading
+from chartadate.sources.leaves import SidesRecord, is_page_number
 from chartadate.store.archive.decisions import add_decision
 from chartadate.store.charters import touch
 from chartadate.store.collection import Collection
@@ -22,6 +23,7 @@ from chartadate.workflows.importing.history import changed_cells
 from chartadate.workflows.importing.identity import TELLING, plain_differences
 from chartadate.workflows.importing.peoples_work import reconcile
 from chartadate.workflows.importing.report import ImportReport
+from chartadate.workflows.importing.sides import find_leaf, join_sides
 from chartadate.workflows.importing.stored_images import is_whole
 from chartadate.workflows.permissions import admit, require
 
@@ -92,8 +94,13 @@ class Intake:
         if given is None:
             report.add(Problem.of(record, " ".join(checked.faults)))
             return
-        reference, held = catalogue.identify(db, given, self.practice)
-        entry, notes = reconcile(db, given, held)
+        reference, held = self._identify(db, checked, given)
+        entry = _without_guessed_group(given, record, held)
+        if isinstance(record, SidesRecord) and not held.vacant:
+            entry, replaces, remarks = join_sides(entry, held)
+            given = replace(entry, pages=given.pages) if replaces else entry
+            checked.notes += remarks
+        entry, notes = reconcile(db, entry, held)
         plan = catalogue.plan_entry(entry, held, public_only=self.public_only)
         if entry.decisions:
             plan.after["decisions"] = [f"{c.kind}: {c.value}" for c, _ in entry.decisions]
@@ -125,6 +132,23 @@ class Intake:
         if notes := [*checked.faults, *checked.notes, *notes]:
             report.add(Problem.of(record, " ".join(notes), left_out=False))
 
+    def _identify(
+        self, db: Connection, checked: Checked, entry: CatalogueEntry
+    ) -> tuple[str, HeldCharter]:
+        reference, held = catalogue.identify(db, entry, self.practice)
+        if held.vacant and entry.pages and isinstance(record := checked.record, SidesRecord):
+            homeless, practice = record.homeless, self.practice
+            leaf = find_leaf(db, entry, checked.beside, homeless=homeless, practice=practice)
+            if leaf and leaf[0].startswith(self.prefix):
+                return leaf
+        # A document exported again lies in another folder, but its pages keep their telling names.
+        moved = held.vacant and reference != entry.reference and checked.record.group
+        if moved and not is_page_number(entry.reference.removeprefix(self.prefix)):
+            for name, namesake in catalogue.holding_ids(db, [entry.reference], self.practice):
+                if not plain_differences(db, entry, namesake):
+                    return name, namesake
+        return reference, held
+
     def _write(
         self,
         db: Connection,
@@ -150,6 +174,15 @@ class Intake:
             whole = all(is_whole(self.collection, page[0]) for page in held.values["pages"])
             if not whole or held.values["photographs"][-1] in ("wanted", "failed"):
                 web_images.resume(db, charter_id, public_only=self.public_only)
+
+
+def _without_guessed_group(
+    entry: CatalogueEntry, record: CharterRecord, held: HeldCharter
+) -> CatalogueEntry:
+    """The group of a page's document gives way to one that a catalogue has stated."""
+    if record.stated or record.exported or held.vacant or not held.values["group"]:
+        return entry
+    return replace(entry, fields={k: value for k, value in entry.fields.items() if k != "group"})
 
 
 def _sketch(held: HeldCharter) -> str:

@@ -10,6 +10,16 @@ from chartadate.store.importing.catalogue import NamedImage, SavedImage
 LAST_BYTES = (b"\xff\xd9", b"IEND\xaeB`\x82")  # of a JPEG and a PNG
 
 
+def file_key(content: bytes) -> str:
+    """What a file's pages are remembered under. Release 0.1.0 misread TIFFs that are not plain."""
+    file_hash = hashlib.sha256(content).hexdigest()
+    if not content.startswith((b"II", b"MM")):
+        return file_hash
+    from chartadate.formats.pages import is_plain_tiff
+
+    return file_hash if is_plain_tiff(content) else f"{file_hash}-2"
+
+
 def save_pages(collection: Collection, content: bytes, *, save: bool = True) -> list[SavedImage]:
     """Check an image file and keep its pages in the collection."""
     from chartadate.formats.pages import read_pages

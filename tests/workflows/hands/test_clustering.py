@@ -1,3 +1,4 @@
+import io
 import shutil
 
 import numpy as np
@@ -189,3 +190,12 @@ def test_two_real_hands_are_found_untold(collection, shared_data):
     assert all(hands[one] == hands[other] for one, rank, other, _ in neighbours if rank == 1)
     found = [row[1] for row in clusters]
     assert adjusted_rand_score([hands[row[0]] for row in clusters], found) >= 0.8
+
+
+def test_the_papers_measures_of_a_sideways_page_are_those_of_the_upright_one(collection):
+    page = Image.open(io.BytesIO(scan("a1")))
+    pictures = {"upright": page, "lying": page.rotate(90, expand=True)}
+    records = [CharterRecord(name, images=(as_file(one),)) for name, one in pictures.items()]
+    import_records(collection, OPERATOR, records)
+    upright, lying = paper_measures(collection, current_index(collection))[HINGE_DIRECTIONS]
+    np.testing.assert_array_equal(lying, upright)

@@ -1,10 +1,11 @@
 """Charters' images, by content hash, so that an address gives away no file name or date."""
 
 from starlette.exceptions import HTTPException
-from starlette.responses import Response
+from starlette.responses import JSONResponse, Response
 
 from chartadate.errors import ChartadateError
 from chartadate.web.server.routing import Call, route
+from chartadate.workflows.dating.evidence import known_turns
 from chartadate.workflows.permissions import IMAGES, RESULTS
 from chartadate.workflows.tiles import TiledImage, find_image
 
@@ -47,6 +48,11 @@ def tile(call: Call) -> Response:
     if content is None:
         raise HTTPException(404, "There is no such tile.")
     return _jpeg(content)
+
+
+@route("/images/{image}/rotation", IMAGES, calls_a_minute=PICTURES_A_MINUTE)
+def rotation(call: Call) -> Response:
+    return JSONResponse({"degrees": 90 * known_turns(call.collection, _image(call).image_hash)})
 
 
 @route("/edges/{image}.jpg", RESULTS, calls_a_minute=60)

@@ -102,6 +102,17 @@ export class Viewer {
     this.#pager.children[1].textContent = `Page ${page + 1} of ${this.#pages.length}`;
     this.#seadragon.viewport.setRotation(0, true);
     this.#seadragon.open(this.#pages[page]);
+    this.#setUpright(this.#pages[page]);
+  }
+
+  /** Turn a page that was photographed on its side, unless the reader has done so already. */
+  async #setUpright(page) {
+    const answer = await fetch(`${page.Image.Url}../rotation`).catch(() => null);
+    const { degrees } = answer?.ok ? await answer.json() : {};
+    const { viewport } = this.#seadragon;
+    if (!degrees || page !== this.#pages[this.#page] || !viewport || viewport.getRotation()) return;
+    viewport.setRotation(degrees, true);
+    this.#frame();
   }
 
   /** A tile does not say why it failed, so ask once. */
