@@ -14,15 +14,18 @@ from urllib.parse import unquote
 from chartadate.dates.spellings import DateError
 from chartadate.formats import iiif, limits, pages, plain_text, records
 from chartadate.formats.encodings import WESTERN, Decoder, EncodingDoubtError, parse_json, read_json
+from chartadate.formats.iiif.labels import Labels
+from chartadate.formats.iiif.values import starts_as_json_object
 from chartadate.formats.records import CharterRecord, FormatError, OtherFileError, Problem, Reading
 from chartadate.formats.tables import sdhk
 from chartadate.formats.tables.catalogue import Catalogue
 from chartadate.formats.tables.columns import is_known
 from chartadate.formats.tables.sheets import WORKBOOK_ENDINGS, open_sheet
+from chartadate.formats.xml.divisions import Divisions
 from chartadate.progress import Progress, stage
 from chartadate.sources import zips
 from chartadate.sources.finder import Finder
-from chartadate.sources.folders import Place, is_loose, read_folder
+from chartadate.sources.folders import Place, head_of, holds_iiif, is_loose, read_folder
 from chartadate.sources.xml_files import XmlFile
 
 if TYPE_CHECKING:
@@ -33,8 +36,8 @@ DOCUMENT_ENDINGS = (".xml", ".tei", ".cei")
 ENDING_OF_START = {b"{": ".json", b"[": ".json", b"<?xml": ".xml", b"PK": ".zip", b"%PDF": ".pdf"}
 ENDING_OF_START |= {b"\xff\xd8": ".jpg", b"\x89PNG": ".png", b"<TEI": ".xml"}
 UNKNOWN = (
-    "Files of this kind cannot be imported. Bring a table (CSV, TSV, XLSX), images, PDF, "
-    "text, XML, a IIIF manifest or a ZIP of these."
+    "Files of this kind cannot be imported. Bring a table (CSV, TSV, XLSX, XLS, ODS), images, "
+    "PDF, text, XML, a IIIF manifest or a ZIP of these."
 )
 NOT_UNICODE = (
     "The file is not in UTF-8, so it was read as Windows-1252 (Western European). If accented "
@@ -50,8 +53,11 @@ class SourceReader:
     columns: Mapping[str, str] = field(default_factory=dict)  # the user's choice for each field
     public_only: bool = True
     decoder: Decoder = field(default_factory=Decoder)
+    divisions: Divisions = field(default_factory=Divisions)
     # The columns of the first table that was met, and the fields that they were taken for.
+    # Without a table, the labels of the manifests.
     table: tuple[list[str], dict[str, str]] | None = None
+    _id_owners: dict[str, str] = field(default_factory=dict)
     _stack: ExitStack = field(default_factory=ExitStack)
 
     def __enter__(self) -> "SourceReader":
@@ -84,6 +90,10 @@ class SourceReader:
 
         return self._stack.enter_context(closing(Downloader(public_only=self.public_only)))
 
+    @cached_property
+    def _labels(self) -> Labels:
+        return Labels(self.columns)
+
     def _temporary_folder(self) -> Path:
         self.scratch.mkdir(parents=True, exist_ok=True)
         return Path(self._stack.enter_context(TemporaryDirectory(dir=self.scratch)))
@@ -98,6 +108,7 @@ class SourceReader:
             raise FormatError("There is no such file or folder.")
 
     def _single_file(self, path: Path, place: Place, progress: Progress) -> Iterator[Reading]:
+        path = place.finder.find(path.parent, path.name) or path  # as it is spelled on disk
         if is_loose(path, self.decoder):
             text = place.finder.find(path.parent, f"{path.stem}.txt")
             return read_folder(place, {path, text or path}, self._file, self.decoder, progress)
@@ -116,15 +127,16 @@ class SourceReader:
         step = f"Reading {path.name}"
         if ending == ".zip":
             yield from self._zip(path, place, progress)
-        elif ending in DOCUMENT_ENDINGS:
-            yield from XmlFile(path, place).readings(lambda share: progress(share, step))
-        elif ending == ".json" and _ending_by_content(path, b"{"):
+        elif holds_iiif(path):
             yield from self._iiif(path, label, progress)
+        elif ending in DOCUMENT_ENDINGS:
+            file = XmlFile(path, place, self.divisions, self._id_owners)
+            yield from file.readings(lambda share: progress(share, step))
         elif ending == ".txt" and plain_text.has_headings(path, self.decoder):
             yield from plain_text.read_texts(path, label, self.decoder)
         elif ending in TABLE_ENDINGS:
             yield from self._table(path, label, place.finder, progress)
-        elif ending in (".xls", ".ods", ".numbers"):
+        elif ending == ".numbers":
             raise FormatError("Save this spreadsheet as XLSX or CSV, and import that.")
         else:
             raise OtherFileError(UNKNOWN)
@@ -149,7 +161,8 @@ class SourceReader:
         is_register = sdhk.is_register(sheet.columns)
         columns = {**(sdhk.COLUMNS if is_register else {}), **self.columns}
         catalogue = Catalogue(sheet, label, partial(finder.image, path.parent), columns)
-        self.table = self.table or (sheet.columns, catalogue.fields)
+        if self.table is None or self.table is self._labels.table:
+            self.table = sheet.columns, catalogue.fields
         if photographs and not is_register:
             raise FormatError("This is not the SDHK register: its columns are different.")
         if sheet.encoding == WESTERN and not (self.decoder.named or is_register):
@@ -177,7 +190,10 @@ class SourceReader:
         def fetch(address: str) -> Any:
             return parse_json(self._downloader.read(address, limits.MANIFEST_BYTES))
 
-        return iiif.read_iiif(document, label, fetch, lambda s: progress(s, "Reading manifests"))
+        self.table = self.table or self._labels.table
+        return iiif.read_iiif(
+            document, label, self._labels, fetch, lambda s: progress(s, "Reading manifests")
+        )
 
     def _address(self, source: str, progress: Progress) -> Iterator[Reading]:
         is_register = source.lower() == sdhk.SOURCE
@@ -194,11 +210,11 @@ class SourceReader:
         name = Path(unquote(address.split("?")[0]).replace("\\", "/").replace("\0", "")).name[-100:]
         ending = Path(name).suffix.lower()
         if ending not in (*TABLE_ENDINGS, *DOCUMENT_ENDINGS, *pages.ENDINGS, ".zip"):
-            ending = _ending_by_content(path, *ENDING_OF_START)
+            ending = _ending_by_content(path)
         if is_register:
             path = path.rename(folder / "sdhk.csv")
             yield from self._table(path, "SDHK", Finder(folder), progress, photographs=True)
-        elif ending == ".json" and _ending_by_content(path, b"{"):
+        elif starts_as_json_object(head_of(path)):
             yield from self._iiif(path, address, progress)
         elif ending:
             path = path.rename(folder / f"{Path(name).stem}{ending}")
@@ -212,10 +228,9 @@ class SourceReader:
             )
 
 
-def _ending_by_content(path: Path, *starts: bytes) -> str:
-    with path.open("rb") as file:
-        head = file.read(1000).lstrip(b"\xef\xbb\xbf \t\r\n")
-    return next((ENDING_OF_START[start] for start in starts if head.startswith(start)), "")
+def _ending_by_content(path: Path) -> str:
+    head = head_of(path).lstrip(b"\xef\xbb\xbf \t\r\n")
+    return next((ending for start, ending in ENDING_OF_START.items() if head.startswith(start)), "")
 
 
 def _reporting(
