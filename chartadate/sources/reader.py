@@ -109,7 +109,7 @@ class SourceReader:
 
     def _single_file(self, path: Path, place: Place, progress: Progress) -> Iterator[Reading]:
         path = place.finder.find(path.parent, path.name) or path  # as it is spelled on disk
-        if is_loose(path, self.decoder):
+        if is_loose(path, self.decoder) and not holds_iiif(path):
             text = place.finder.find(path.parent, f"{path.stem}.txt")
             return read_folder(place, {path, text or path}, self._file, self.decoder, progress)
         return self._file(path, place, progress)

@@ -56,7 +56,7 @@ def service_at(address: str) -> str:
     return address.partition("#")[0].removesuffix("/info.json").rstrip("/")
 
 
-class Piece(NamedTuple):
+class PictureRequest(NamedTuple):
     address: str
     box: Box
 
@@ -65,7 +65,7 @@ class Piece(NamedTuple):
 class Plan:
     """Requests that together show a box, with so many pixels for each of the full picture's."""
 
-    pieces: list[Piece]
+    pieces: list[PictureRequest]
     scale: Fraction
 
     @property
@@ -140,13 +140,15 @@ class ImageService:
             yield Plan([self._piece(part, f"{width},")], Fraction(width, part.width))
         width = self._widest_for(whole) or 1
         largest = "max" if self._version == 3 or width < whole.width else "full"
-        yield Plan([Piece(self._request("full", largest), whole)], Fraction(width, whole.width))
+        yield Plan(
+            [PictureRequest(self._request("full", largest), whole)], Fraction(width, whole.width)
+        )
         for size in objects(self._information, "sizes")[-MOST_ENTRIES:]:
             w, h = whole_number(size.get("width")), whole_number(size.get("height"))
             if 0 < w <= self._widest and 0 < h <= self._tallest and w * h <= self._largest:
                 # Version 2 calls one spelling canonical, and requires the other.
                 for spelling in [f"{w},"] * (self._version == 2) + [f"{w},{h}"]:
-                    piece = Piece(self._request("full", spelling), whole)
+                    piece = PictureRequest(self._request("full", spelling), whole)
                     yield Plan([piece], Fraction(w, whole.width))
 
     def _widest_for(self, box: Box) -> int:
@@ -190,14 +192,14 @@ class ImageService:
                 pieces.append(self._piece(cell, f"{width},{height if self._version == 3 else ''}"))
         return Plan(pieces, scale)
 
-    def _piece(self, box: Box, size: str) -> Piece:
+    def _piece(self, box: Box, size: str) -> PictureRequest:
         """In the canonical form, which is the only one that a folder of files can serve."""
         if box != self._whole:
             region = f"{box.left},{box.top},{box.width},{box.height}"
-            return Piece(self._request(region, size), box)
+            return PictureRequest(self._request(region, size), box)
         unscaled = "max" if self._version == 3 else "full"
         size = unscaled if whole_number(size) == box.width else size
-        return Piece(self._request("full", size), box)
+        return PictureRequest(self._request("full", size), box)
 
     def _request(self, region: str, size: str) -> str:
         return f"{self.address}/{region}/{size}/0/{self._quality}.jpg"

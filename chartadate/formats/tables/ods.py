@@ -26,7 +26,7 @@ _COLUMNS = 16_384
 _LONGEST_GAP = 100
 
 
-class Worksheets:
+class OdsSheets:
     def __init__(self, path: Path) -> None:
         self._archive = zipfile.ZipFile(io.BytesIO(path.read_bytes()))
         self._calendar = Calendar()

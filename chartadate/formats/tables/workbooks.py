@@ -2,9 +2,9 @@
 
 import zipfile
 from collections.abc import Generator
-from importlib import import_module
 from itertools import islice
 from pathlib import Path
+from pkgutil import resolve_name
 
 from chartadate.formats import limits
 from chartadate.formats.records import FormatError
@@ -17,10 +17,10 @@ WORKBOOK_KINDS = {".xlsx": "xlsx", ".xlsm": "xlsx", ".xls": "xls", ".ods": "ods"
 class Workbook:
     def __init__(self, path: Path) -> None:
         kind = WORKBOOK_KINDS[path.suffix.lower()]
-        reader = import_module(f"{__package__}.{kind}")
+        sheets_of = resolve_name(f"{__package__}.{kind}:{kind.title()}Sheets")
         try:
             self.size = _unpacked_size(path, zipped=kind != "xls")
-            self._sheets = reader.Worksheets(path)
+            self._sheets = sheets_of(path)
         except FormatError:
             raise
         except Exception as error:  # the libraries let their parsers' own errors through

@@ -12,7 +12,7 @@ import xlrd
 from chartadate.formats.tables.cells import DAY_ZERO, MAC_DAY_ZERO, Calendar, fill_merged
 
 
-class Worksheets:
+class XlsSheets:
     def __init__(self, path: Path) -> None:
         # xlrd can unpack the file itself, but goes round for ever in some damaged ones.
         with olefile.OleFileIO(str(path)) as file:

@@ -20,7 +20,7 @@ from chartadate.formats.tables.table import cell_text
 CONTROL_CHARACTER = re.compile(r"_x(00[01][0-9A-F]|FFF[EF])_")
 
 
-class Worksheets:
+class XlsxSheets:
     def __init__(self, path: Path) -> None:
         content = io.BytesIO(path.read_bytes())
         self._reader = ExcelReader(content, read_only=True, data_only=True, keep_links=False)
