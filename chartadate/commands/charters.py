@@ -138,6 +138,8 @@ def import_charters(
 
 
 def _advise(report: ImportReport, replace: bool) -> None:
+    if report.not_original:
+        _say(f"Copies and forgeries, which do not train: {report.not_original:,}.", err=True)
     if report.emptied:
         _say(f"Values removed by empty cells: {report.emptied:,}.", err=True)
     if report.clashes and not replace:

@@ -259,10 +259,11 @@ def _offer_undoing(visit: Visit, number: int) -> None:
 
 def _contents(report: ImportReport) -> str:
     web = f" Photographs on the web: {report.photographs:,}." if report.photographs else ""
+    copies = f" Copies and forgeries, which do not train the model: {report.not_original:,}."
     emptied = f" **Values removed by empty cells: {report.emptied:,}.**" if report.emptied else ""
     return (
         f"With a date: {report.dated:,}. With a text: {report.with_text:,}. "
-        f"With images: {report.with_images:,}.{web}{emptied}"
+        f"With images: {report.with_images:,}.{web}{copies * bool(report.not_original)}{emptied}"
     )
 
 

@@ -35,6 +35,7 @@ class ImportReport:
     dated: int = 0
     with_text: int = 0
     with_images: int = 0
+    not_original: int = 0
     left_out: int = 0  # rows, or whole files
     flawed: int = 0  # rows with an unreadable date or image, whether left out or not
     clashes: int = 0  # rows with the id of a plainly different charter, likewise
@@ -68,6 +69,7 @@ class ImportReport:
         self.dated += entry.years is not None
         self.with_text += bool(text)
         self.with_images += bool(entry.pages)
+        self.not_original += tradition not in ("", "original")
         self.photographs += bool(entry.web_images)
         if len(self.samples) < SAMPLES:
             years, pages = str(entry.years or "undated"), len(entry.pages or entry.web_images)

@@ -83,7 +83,8 @@ def test_a_number_in_a_title_is_no_date(collection, files, title):
 )
 def test_a_text_is_a_copy_where_all_its_witnesses_are(collection, files, witnesses, tradition):
     content = tei(TEXT, f"<listWit>{witnesses}</listWit>", CREATED)
-    assert imported(collection, files, content)[0]["x"]["tradition"] == tradition
+    charters, report = imported(collection, files, content)
+    assert (charters["x"]["tradition"], report.not_original) == (tradition, tradition != "original")
 
 
 @pytest.mark.parametrize(
