@@ -76,14 +76,14 @@ def marked_date(wording: str, marks: Mapping[str, str]) -> MarkedDate:
     # The wording must read as the same years wherever it goes, or it gives way.
     if readable and worded != years:
         note = f"Its date is worded '{wording[:60]}', but marked as {years}, which is taken."
-        return MarkedDate(str(years), years, as_written, note * _contradict(worded, years))
+        contradicts = is_plainly_later(worded, years) or is_plainly_later(years, worded)
+        return MarkedDate(str(years), years, as_written, note if contradicts else "")
     return MarkedDate(wording, years)
 
 
-def _contradict(one: YearRange | None, other: YearRange) -> bool:
-    """By more than the year that another new year's day can make."""
-    pairs = [(one.low, other.high), (other.low, one.high)] if one else []
-    return any(low and high and low > high + 1 for low, high in pairs)
+def is_plainly_later(one: YearRange | None, other: YearRange | None) -> bool:
+    """By more than the year that a new year's day at Easter or Christmas can make."""
+    return bool(one and other and one.low and other.high and one.low > other.high + 1)
 
 
 def _ends(marks: Mapping[str, str], *suffixes: str) -> tuple[int | None, int | None]:

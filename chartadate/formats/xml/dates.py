@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from chartadate.formats.marked_dates import MarkedDate, leading_date, marked_date
 from chartadate.formats.xml.division_names import Aside, aside_of, name_of
@@ -46,7 +47,7 @@ def manuscript_date(witness: Element) -> MarkedDate:
 def document_date(document: Element, text: Element | None, witnesses: list[Element]) -> MarkedDate:
     """That of a document which is one charter."""
     in_header = (element_date(date) for path in _OF_THE_TEXT for date in find_all(document, path))
-    if date := _first([_first(_stated_dates(text)), _first(in_header)]):
+    if date := _first(chain(_stated_dates(text), in_header)):
         return date
     # A copy's description may date the original that it was made from.
     of_exemplars = (date for w in witnesses for date in find_all(w, ".//filiation//origDate"))
@@ -58,14 +59,14 @@ def document_date(document: Element, text: Element | None, witnesses: list[Eleme
         return of_manuscript
     titles = find_all(document, "teiHeader/fileDesc/titleStmt/title")
     in_titles = (date for title in titles for date in _dates_in_heading(title))
-    hinted = _first([*_hinted_dates(text), *in_titles])
-    return _first([hinted, of_manuscript]) or _first(_origin_dates(text))
+    hinted = _first(chain(_hinted_dates(text), in_titles, [of_manuscript]))
+    return hinted or _first(_origin_dates(text))
 
 
 def own_date(charter: Element) -> MarkedDate:
     """That of a text or a division among others."""
     return _first(_stated_dates(charter)) or _first(
-        [*_hinted_dates(charter), *_origin_dates(charter)]
+        chain(_hinted_dates(charter), _origin_dates(charter))
     )
 
 
@@ -105,9 +106,8 @@ def _dates_in_heading(heading: Element) -> Iterator[MarkedDate]:
         found = [element_date(date) for date in dates[:1]]
         wording = words(heading)[:300]
         for start in [wording, *re.findall(r"\(([^()]+)\)\.?$", wording)]:
-            found += (
-                [date] if (date := leading_date(start)) and _is_more_than_a_number(date) else []
-            )
+            if _is_more_than_a_number(date := leading_date(start)):
+                found.append(date)
         yield from (date for date in found if date.years and (date.years.low or 0) < _LAST_YEAR)
 
 

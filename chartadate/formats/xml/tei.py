@@ -194,7 +194,7 @@ def _own_number(document: Element, *, copied: bool = False) -> str:
         for idno in find_all(holder, "idno")
         if (number := stated(words(idno)))
         and not any(map(_EDITIONS_NUMBER.match, (idno.get("type", ""), number)))
-        and not (copied and holder is holders[-1] and _is_whole_book(holder, number))
+        and not (copied and _is_whole_book(holder, number))
     )
     return document.get(f"{XML}id") or next(numbers, "")
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from chartadate.dates.ranges import YearRange
+from chartadate.formats.marked_dates import is_plainly_later
 from chartadate.formats.traditions import Tradition, tradition_of
 from chartadate.formats.xml.dates import manuscript_date
 from chartadate.formats.xml.markup import XML, Element, find_all, local_name, words
@@ -61,20 +62,15 @@ def _first_words(element: Element) -> str:
 
 
 def _is_printed(witness: Element) -> bool:
-    only_cited = [local_name(child) for child in witness] == ["bibl"] and not (
-        (witness.text or "").strip()
-    )
-    return (
-        any(map(_PRINTED.search, _labels(witness)))
-        or _siglum(witness).islower()
-        or (only_cited and not _siglum(witness))
-    )
+    if any(map(_PRINTED.search, _labels(witness))):
+        return True
+    if siglum := _siglum(witness):
+        return siglum.islower()
+    return [local_name(child) for child in witness] == ["bibl"] and not (witness.text or "").strip()
 
 
 def _verdict(witness: Element, years: YearRange | None) -> Tradition | None:
-    written = manuscript_date(witness).years
-    # A year that began at Easter or Christmas makes two datings differ by one.
-    if written and written.low and years and years.high and written.low > years.high + 1:
+    if is_plainly_later(manuscript_date(witness).years, years):
         return Tradition.COPY
     openings = [_opening(part) for path in _DESCRIPTIONS for part in find_all(witness, path)]
     forms = [part.get("form", "") for part in find_all(witness, ".//objectDesc")]
@@ -94,7 +90,5 @@ def _verdict(witness: Element, years: YearRange | None) -> Tradition | None:
 
 def _opening(description: Element) -> str:
     """Its first words, without a siglum. Further on it may speak of other witnesses."""
-    text = _first_words(description)
-    return re.split(r"[;–—]| [A-Z]?[a-z]?\d?: ", re.sub(r"^[A-Z][a-z]?\d?:|^[A-Z]\.", "", text))[
-        0
-    ].strip()
+    text = re.sub(r"^[A-Z][a-z]?\d?:|^[A-Z]\.", "", _first_words(description))
+    return re.split(r"[;–—]| [A-Z]?[a-z]?\d?: ", text)[0].strip()
